@@ -1,0 +1,1 @@
+"""evolab beside its peers, measured in one run: `make bench`."""

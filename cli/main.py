@@ -1,0 +1,104 @@
+"""The `evolab` command. Each subcommand is imported only when it is run."""
+
+import os
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from cyclopts import App, CycloptsError, Group, Parameter
+
+from evolab import __version__
+from evolab.core.errors import EvolabError, InputError
+from evolab.core.text import printable
+
+# Group, then name, then help. `match ipd` is the function `command` of `cli/match_ipd.py`.
+COMMANDS = {
+    "Experiments": {
+        "experiments": "List the built-in experiments.",
+        "runs": "List the saved experiments.",
+        "resume": "Finish an interrupted experiment.",
+        "report": "Draw an experiment's figures and HTML page.",
+    },
+    "Players": {
+        "match ipd": "Play two prisoner's dilemma strategies against each other.",
+        "match othello": "Play two Othello players against each other.",
+        "tournament ipd": "Rank prisoner's dilemma strategies.",
+        "tournament othello": "Cross table of Othello players.",
+        "strategy": "Explain, save or export a prisoner's dilemma strategy.",
+        "champion": "List, explain or save evolved Othello players.",
+        "train-edgar": "Rebuild EDGAR's weights from their seed.",
+    },
+    "From people to terminals": {
+        "play": "Play Othello against EDGAR, a reconstruction.",
+        "import": "Add game files to the saves.",
+        "games": "List or export logged and imported games.",
+        "players": "List, rename, merge or delete people.",
+        "mine": "Find what people attend to, and save it as terminals.",
+        "features": "List the board features, or add your own.",
+        "terminals": "List, edit or compare terminal sets.",
+    },
+}
+PARENTS = {"match": "Play two players against each other.", "tournament": "Play all against all."}
+
+HELP = """A terminal lab for evolving game players. With no arguments, it opens the app.
+
+Examples:
+  evolab --batch                        a tour of both papers, headless
+  evolab --batch ipd-table1 --set runs=30
+  evolab match ipd tit-for-tat grudger --noise 0.05
+  evolab play --player Ada              then: evolab mine --player Ada"""
+
+
+def build() -> App:
+    from evolab.cli import start
+
+    app = App(
+        name="evolab",
+        help=HELP,
+        help_format="plaintext",
+        version=__version__,
+        default_parameter=Parameter(negative=()),
+        result_action="return_value",
+        suppress_keyboard_interrupt=False,
+    )
+    app.default(start.command)
+    app.register_install_completion_command(help="Set up completion for your shell.")
+    for order, (title, commands) in enumerate(COMMANDS.items()):
+        group = Group(title, sort_key=order)
+        for place, (name, text) in enumerate(commands.items()):
+            module = (
+                "import_games" if name == "import" else name.replace(" ", "_").replace("-", "_")
+            )
+            target = f"evolab.cli.{module}:command"
+            parent, _, leaf = name.rpartition(" ")
+            if not parent:
+                app.command(target, name=leaf, help=text, group=group, sort_key=place)
+                continue
+            if parent not in app:
+                app.command(App(name=parent, help=PARENTS[parent], group=group, sort_key=place))
+            app[parent].command(target, name=leaf, help=text)
+    return app
+
+
+def main(arguments: Sequence[str] | None = None) -> NoReturn:
+    """Exit 0 done, 1 failed, 2 wrong input, 130 interrupted."""
+    try:
+        build()(arguments, exit_on_error=False, print_error=False)
+        sys.stdout.flush()
+    except (InputError, CycloptsError) as error:
+        _stop(2, str(error))
+    except EvolabError as error:
+        _stop(1, str(error))
+    except KeyboardInterrupt:
+        _stop(130, "Interrupted.")
+    except BrokenPipeError:
+        # The reader has all that it wants. Python would complain when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        _stop(1, str(error))
+    sys.exit(0)
+
+
+def _stop(code: int, message: str) -> NoReturn:
+    print(f"evolab: {printable(message)}", file=sys.stderr)
+    sys.exit(code)

@@ -1,0 +1,18 @@
+"""Options that commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+SavesOption = Annotated[
+    Path | None, Parameter(name="--saves", help="The saves folder. Default: EVOLAB_SAVES, if set.")
+]
+JsonOption = Annotated[bool, Parameter(name="--json", help="Print one JSON value.")]
+SeedOption = Annotated[int, Parameter(name="--seed", help="The same seed gives the same results.")]
+WorkersOption = Annotated[
+    int | None, Parameter(name="--workers", help="Cores to use. Default: all of them.")
+]
+SchedulerOption = Annotated[
+    str | None, Parameter(name="--scheduler", help="Run on the Dask cluster at this address.")
+]

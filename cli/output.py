@@ -1,0 +1,88 @@
+"""What commands print. Users' text passes through here, and is never read as markup."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from threading import Event, Thread
+from typing import Any
+
+import msgspec
+from rich import box
+from rich.console import Console
+from rich.table import Table as RichTable
+from rich.text import Text
+
+from evolab.core.display import Summary, Table
+from evolab.core.text import printable
+
+COMPILING = "Compiling the kernels for this machine. This happens once."
+
+
+def console(*, stderr: bool = False) -> Console:
+    plain = Console(stderr=stderr, markup=False, highlight=False, emoji=False)
+    if not plain.is_terminal:
+        plain.width = max(plain.width, 160)
+    return plain
+
+
+def say(text: str) -> None:
+    print(printable(text))
+
+
+def warn(*messages: str) -> None:
+    for message in messages:
+        print(printable(message), file=sys.stderr)
+
+
+def print_json(value: Any) -> None:
+    # Escaped to ASCII where needed, since JSON leaves the C1 control codes as they are.
+    text = msgspec.json.encode(value).decode()
+    if not text.isascii() or "\x7f" in text:
+        import json
+
+        text = json.dumps(json.loads(text))
+    print(text)
+
+
+def print_tables(tables: Iterable[Table]) -> None:
+    out = console()
+    for table in tables:
+        out.print(Text(printable(table.title), "bold"))
+        drawn = RichTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+        for column in table.columns:
+            drawn.add_column(Text(printable(column)), overflow="fold")
+        for row in table.rows:
+            drawn.add_row(*(Text(printable(cell)) for cell in row))
+        out.print(drawn)
+        if table.note:
+            out.print(Text(printable(table.note), "dim"))
+        out.print()
+
+
+def print_summary(summary: Summary, as_json: bool) -> None:
+    if as_json:
+        print_json(summary.results)
+        return
+    print_tables(summary.tables)
+    for note in summary.notes:
+        say(note)
+
+
+@contextmanager
+def announcing_compilation() -> Iterator[None]:
+    """Explains the wait, once, if the work inside has to compile a kernel."""
+    finished = Event()
+
+    def watch() -> None:
+        while not finished.wait(0.3):
+            # Looked up, not imported: a command that needs no kernel should not load NumPy.
+            jit = sys.modules.get("evolab.core.jit")
+            if getattr(jit, "is_compiling", bool)():
+                warn(COMPILING)
+                return
+
+    Thread(target=watch, daemon=True).start()
+    try:
+        yield
+    finally:
+        finished.set()

@@ -1,0 +1,1 @@
+"""Games, evolution and saves. Nothing here knows of a terminal."""

@@ -1,0 +1,46 @@
+"""Tables and plots as data. The core fills them; the app, command line and report draw them."""
+
+from typing import Any
+
+from msgspec import Struct, field
+
+# Okabe and Ito's colours, which colour-blind readers can tell apart, on light and dark alike.
+PALETTE = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#b8a900", "#888888")
+
+
+class Table(Struct, frozen=True):
+    """Cells are finished plain text, never markup. The note gives method or units."""
+
+    title: str
+    columns: list[str]
+    rows: list[list[str]]
+    note: str = ""
+
+
+class Series(Struct, frozen=True):
+    """A line, with a band where `low` and `high` are given. An arm's line has the arm's name."""
+
+    name: str
+    x: list[float]
+    y: list[float]
+    low: list[float] = field(default_factory=list)
+    high: list[float] = field(default_factory=list)
+
+
+class Plot(Struct, frozen=True):
+    name: str  # lower case and hyphens: it names the figure's file
+    title: str
+    x_label: str
+    y_label: str
+    series: list[Series]
+    reference: float | None = None  # a level worth a rule, such as a ratio of 1
+    note: str = ""
+
+
+class Summary(Struct, frozen=True):
+    """An answer: `results` for programs, the rest for people."""
+
+    results: dict[str, Any]
+    tables: list[Table] = field(default_factory=list)
+    plots: list[Plot] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)

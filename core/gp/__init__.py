@@ -1,0 +1,1 @@
+"""Genetic programming on expression trees. Knows nothing of Othello."""

@@ -1,0 +1,1 @@
+"""The iterated prisoner's dilemma: strategies, games, the GA and PBIL."""

@@ -1,0 +1,153 @@
+"""Numba, loaded late.
+
+`@kernel` marks an entry point, compiled at its first call. `@jitable` and `@inline` mark helpers:
+plain functions to Python, compiled into any kernel that calls them. So the app starts, and a game
+is played, without waiting for Numba, and yet each rule is written once.
+"""
+
+import hashlib
+import os
+import re
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache, partial, update_wrapper
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numpy as np
+from platformdirs import user_cache_path
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+# NumPy's error model leaves out the zero-division checks, which would stop loops vectorising.
+_OPTIONS = {"error_model": "numpy"}
+_DISABLED = os.environ.get("NUMBA_DISABLE_JIT", "0") not in ("", "0")
+_CORE = Path(__file__).parent
+
+_lock = threading.RLock()
+_unregistered: list[tuple[Callable[..., Any], bool]] = []
+_compiling: list[object] = []
+
+
+def jitable(function: F) -> F:
+    """A helper that Python and kernels can both call."""
+    _unregistered.append((function, False))
+    return function
+
+
+def inline(function: F) -> F:
+    """A `jitable` helper that is always inlined, so that a loop around it can vectorise."""
+    _unregistered.append((function, True))
+    return function
+
+
+def kernel(function: F) -> F:
+    """An entry point from Python. It runs without the GIL, and its machine code is cached."""
+    return cast(F, _Kernel(function))
+
+
+def interpreted(function: F) -> F:
+    """A kernel or helper run as plain Python: slow, but with nothing to compile or load."""
+    source = function.source if isinstance(function, _Kernel) else function
+
+    def call(*args: Any) -> Any:
+        with np.errstate(all="ignore"):  # uint64 arithmetic is meant to wrap
+            return source(*args)
+
+    return cast(F, call)
+
+
+def is_compiling() -> bool:
+    """Whether some thread is waiting for the compiler, so that a display can say so."""
+    return bool(_compiling)
+
+
+def popcount(bits: Any) -> Any:
+    """The number of set bits, as int64: of an integer or, outside kernels, of an array."""
+    return np.bitwise_count(bits).astype(np.int64)
+
+
+def lowest_bit(bits: Any) -> int:
+    """The index of the lowest set bit of a nonzero uint64."""
+    return (int(bits) & -int(bits)).bit_length() - 1
+
+
+class _Kernel:
+    def __init__(self, source: Callable[..., Any]) -> None:
+        self.source = source
+        self._compiled: Any = interpreted(source) if _DISABLED else None
+        update_wrapper(self, source)
+
+    def __call__(self, *args: Any) -> Any:
+        return self.compiled(*args)
+
+    @property
+    def compiled(self) -> Any:
+        if self._compiled is None:
+            with _lock:
+                self._compiled = self._compiled or _dispatcher(self.source)
+        return self._compiled
+
+    @property
+    def _numba_type_(self) -> Any:
+        """Lets one kernel call another."""
+        return self.compiled._numba_type_
+
+
+def _dispatcher(source: Callable[..., Any]) -> Any:
+    numba = _numba()
+    while _unregistered:
+        helper, always = _unregistered.pop()
+        numba.extending.register_jitable(forceinline=always, **_OPTIONS)(helper)
+    dispatcher = numba.njit(nogil=True, no_cfunc_wrapper=True, **_OPTIONS)(source)
+    # Numba misses an edit to a helper in another file, so the sources name the cache folder.
+    theirs = numba.config.CACHE_DIR
+    root = Path(theirs) if theirs else user_cache_path("evolab")
+    numba.config.CACHE_DIR = str(root / _digest(Path(source.__code__.co_filename)))
+    with suppress(RuntimeError):  # nowhere to write: compile in each process instead
+        dispatcher.enable_caching()
+    numba.config.CACHE_DIR = theirs
+    return dispatcher
+
+
+@cache
+def _digest(path: Path) -> str:
+    """A hash of a source file and of the core modules that it imports at its top."""
+    text = path.read_text(encoding="utf-8")
+    digest = hashlib.sha256(text.encode())
+    for module, names in re.findall(r"^from evolab\.core([\w.]*) import (\([^)]*|.*)", text, re.M):
+        base = _CORE.joinpath(*module.split("."))
+        for stem in (base, *(base / name for name in re.findall(r"\w+", names))):
+            if (imported := stem.with_suffix(".py")).is_file():
+                digest.update(_digest(imported).encode())
+    return digest.hexdigest()[:16]
+
+
+@cache
+def _numba() -> Any:
+    import numba
+    import numba.extending
+    from numba.core import event
+
+    def instruction(function: Callable[..., Any], emit: Callable[..., Any]) -> None:
+        def typer(context: Any, bits: Any) -> Any:
+            signature = numba.int64(numba.uint64)
+            return signature, lambda context, builder, signature, args: emit(builder, args[0])
+
+        native = numba.extending.intrinsic(typer)
+        overload = partial(numba.extending.overload, jit_options={"forceinline": True})
+        overload(function, strict=False)(lambda bits: lambda bits: native(bits))
+
+    instruction(popcount, lambda builder, bits: builder.ctpop(bits))
+    instruction(lowest_bit, lambda builder, bits: builder.cttz(bits, numba.core.cgutils.true_bit))
+
+    class Watcher(event.Listener):  # type: ignore[misc]
+        def on_start(self, compilation: object) -> None:
+            _compiling.append(compilation)
+
+        def on_end(self, compilation: object) -> None:
+            _compiling.pop()
+
+    event.register("numba:compile", Watcher())
+    return numba

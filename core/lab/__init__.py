@@ -1,0 +1,1 @@
+"""Experiments, the run loop and reports."""

@@ -1,0 +1,1 @@
+"""From people's moves to a terminal set."""

@@ -1,0 +1,1 @@
+"""Othello: rules, features, players and game records."""

@@ -1,0 +1,60 @@
+"""Users' text: read from their files, and kept as text wherever it is shown."""
+
+import re
+from pathlib import Path
+
+from evolab.core.errors import InputError
+
+MAX_NAME = 80
+
+# Control codes, lone surrogates, and the marks that reorder a line.
+_UNPRINTABLE = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
+
+
+def read_bytes(path: Path, megabytes: int) -> bytes:
+    """A file that the user brought, refused when it is larger than the limit."""
+    limit = megabytes * 1_000_000
+    try:
+        with path.open("rb") as file:
+            data = file.read(limit + 1) if path.stat().st_size <= limit else None
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+    if data is None or len(data) > limit:
+        raise InputError(f"{path} is larger than the limit of {megabytes} MB.")
+    return data
+
+
+def read_text(path: Path, megabytes: int) -> str:
+    """A text file in UTF-8, UTF-16 or Windows-1252, with plain line ends."""
+    from charset_normalizer import from_bytes
+
+    encodings = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+    match = from_bytes(read_bytes(path, megabytes), cp_isolation=encodings, threshold=1).best()
+    if match is None:
+        raise InputError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252.")
+    return str(match).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def printable(text: str) -> str:
+    """`text` with anything that a terminal would obey spelt out, as in `\\x1b`. Newlines stay."""
+    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def excerpt(value: object, width: int = 60) -> str:
+    """What the user typed, short enough to quote in a message."""
+    text = str(value)
+    return text if len(text) <= width else text[: width - 1] + "…"
+
+
+def spreadsheet_safe(text: str) -> str:
+    """A CSV cell that a spreadsheet shows as text, and never runs as a formula."""
+    text = printable(text)
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
+def checked_name(name: str, kind: str) -> str:
+    """A name that the user chose, on one line and without stray spaces."""
+    name = printable(" ".join(name.split()))
+    if not 0 < len(name) <= MAX_NAME:
+        raise InputError(f"The name of a {kind} takes 1 to {MAX_NAME} characters.")
+    return name

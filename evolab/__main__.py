@@ -1,0 +1,3 @@
+from evolab.cli.main import main
+
+main()

@@ -1,0 +1,40 @@
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from evolab.core.store.saves import Saves
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    max_examples=60,
+    database=None,
+    suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def saves(tmp_path, monkeypatch):
+    """An empty saves folder, which is also the default one for the test and its subprocesses."""
+    monkeypatch.setenv("EVOLAB_SAVES", str(tmp_path / "saves"))
+    return Saves()
+
+
+@pytest.fixture(scope="session")
+def othello_data():
+    """Other projects' game files, which evolab may not ship."""
+    folder = Path(__file__).parents[2] / "shared" / "data" / "othello"
+    if not folder.is_dir():
+        pytest.skip("the reference game files are not in ../shared/data/othello")
+    return folder
+
+
+@pytest.fixture
+def evolab(capsys):
+    """Runs the command line in this process: `evolab("games", "--json").json`."""
+    from tests.command_line import run
+
+    return lambda *arguments: run(arguments, capsys)
