@@ -1,0 +1,51 @@
+"""A game as it is kept, whether it was played here or imported, and a player's notes."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+Kind = Literal["person", "program", "unknown"]
+Colour = Literal["black", "white"]
+
+
+class Record(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
+    """A legal game from the standard start. Moves are numbered from 0, and a pass is not a move."""
+
+    black: str  # empty when the file names nobody
+    white: str
+    transcript: str  # lower case, without passes
+    discs: tuple[int, int]  # on the board after the last move: Black's, White's
+    finished: bool  # neither side can move; a resigned game is not finished
+    black_kind: Kind = "unknown"
+    white_kind: Kind = "unknown"
+    date: str = ""  # ISO 8601, as far as it is known: "2014", "2014-05-31T18:02:11+00:00"
+    event: str = ""
+    source: str = ""  # the file that it was imported from; empty for a game played here
+    id: str = ""  # a logged game's identity, which it keeps as it grows
+    assisted: tuple[int, ...] = ()  # the moves made after a hint or an undo
+    seconds: tuple[float, ...] = ()  # thinking time for each move, where it is known
+    resigned: Colour | None = None
+
+    @property
+    def year(self) -> str:
+        return self.date[:4]
+
+    @property
+    def sides(self) -> tuple[tuple[str, Kind], tuple[str, Kind]]:
+        """Black's name and kind, then White's."""
+        return (self.black, self.black_kind), (self.white, self.white_kind)
+
+
+class Note(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """A player has begun (+) or stopped (-) looking at a feature."""
+
+    player: str
+    sign: Literal["+", "-"]
+    feature: str = ""  # a name in the registry, or empty for free text alone
+    text: str = ""
+    when: str  # ISO 8601 in UTC, so that it sorts among the dates of the games
+
+
+def name_key(name: str) -> str:
+    """Names that differ only in case or spacing are one player's."""
+    return " ".join(name.split()).casefold()
