@@ -1,0 +1,151 @@
+"""Positions and games, one move at a time. Nothing here needs Numba."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from evolab.core.errors import InputError
+from evolab.core.othello import board
+from evolab.core.othello.board import SQUARE_NAMES, SQUARES
+from evolab.core.text import excerpt
+
+PASS = -1
+MAX_TRANSCRIPT = 10_000  # characters; a game with move numbers and passes takes about 500
+
+# Between moves there may be blanks, punctuation and move numbers.
+_TOKEN = re.compile(r"(?P<square>[a-h][1-8])|(?P<pass>pass|pa|ps|--)|[\s\d.,;:)-]|(?P<other>.\w?)")
+
+
+class IllegalMoveError(InputError):
+    """The rules forbid a move. The message names it and says why."""
+
+
+@dataclass(frozen=True)
+class Position:
+    black: int = int(board.START_BLACK)
+    white: int = int(board.START_WHITE)
+    black_to_move: bool = True
+
+    @property
+    def mover(self) -> str:
+        return "Black" if self.black_to_move else "White"
+
+    @property
+    def sides(self) -> tuple[np.uint64, np.uint64]:
+        """The mover's discs and the opponent's, as the functions of `board` take them."""
+        black, white = np.uint64(self.black), np.uint64(self.white)
+        return (black, white) if self.black_to_move else (white, black)
+
+    @cached_property
+    def moves(self) -> tuple[int, ...]:
+        """The mover's legal squares, in the order a1, b1, ... h8."""
+        return tuple(board.squares_of(board.legal_moves(*self.sides)))
+
+    @property
+    def discs(self) -> tuple[int, int]:
+        """Black's count, then White's."""
+        return self.black.bit_count(), self.white.bit_count()
+
+    @property
+    def empties(self) -> int:
+        return 64 - sum(self.discs)
+
+    @property
+    def over(self) -> bool:
+        return not self.moves and not self.passed().moves
+
+    def passed(self) -> "Position":
+        return Position(self.black, self.white, not self.black_to_move)
+
+    def play(self, square: int) -> "Position":
+        """The position after a move. An opponent who has no reply passes at once."""
+        if square not in self.moves:
+            raise IllegalMoveError(f"{SQUARE_NAMES[square]} {self.objection(square)}.")
+        mine, theirs = map(int, board.after_move(*self.sides, np.uint64(1 << square)))
+        after = Position(mine, theirs, False) if self.black_to_move else Position(theirs, mine)
+        return after if after.moves or after.over else after.passed()
+
+    def objection(self, square: int) -> str:
+        """Why the mover may not play on `square`, to follow its name in a sentence."""
+        if self.over:
+            return "comes after the end of the game"
+        if (self.black | self.white) >> square & 1:
+            return "is occupied"
+        return f"turns no disc for {self.mover}"
+
+    def children(self) -> tuple[board.Bits, board.Bits]:
+        """The mover's discs and the opponent's after each of `moves`, as two arrays."""
+        return board.after_move(*self.sides, board.ONE << np.array(self.moves, np.uint64))
+
+
+START = Position()
+
+
+@dataclass(frozen=True)
+class Game:
+    """Moves from the start, without passes. `positions[i]` is the one before `moves[i]`."""
+
+    moves: tuple[int, ...] = ()
+    positions: tuple[Position, ...] = (START,)
+
+    @property
+    def position(self) -> Position:
+        return self.positions[-1]
+
+    @property
+    def transcript(self) -> str:
+        return transcript_of(self.moves)
+
+    @property
+    def passed(self) -> bool:
+        """Whether the side to move also made the last move, since the other had to pass."""
+        return bool(self.moves) and self.positions[-2].black_to_move == self.position.black_to_move
+
+    def play(self, square: int) -> "Game":
+        if square not in self.position.moves:
+            name, why = SQUARE_NAMES[square], self.position.objection(square)
+            raise IllegalMoveError(f"Move {len(self.moves) + 1}, {name}, {why}.")
+        return Game((*self.moves, square), (*self.positions, self.position.play(square)))
+
+    def until(self, moves: int) -> "Game":
+        """The game as it stood after its first `moves` moves."""
+        return Game(self.moves[:moves], self.positions[: moves + 1])
+
+
+def transcript_of(moves: Iterable[int]) -> str:
+    return "".join(SQUARE_NAMES[square] for square in moves)
+
+
+def read_moves(text: str) -> list[int]:
+    """The squares of a transcript, with `PASS` where it writes one. The rules are not checked."""
+    if len(text) > MAX_TRANSCRIPT:
+        raise InputError(f"A transcript takes at most {MAX_TRANSCRIPT:,} characters.")
+    moves: list[int] = []
+    for token in _TOKEN.finditer(text.lower().lstrip("\ufeff")):
+        if token["other"]:
+            number = len(moves) - moves.count(PASS) + 1
+            raise InputError(f"Move {number}, '{excerpt(token[0])}', is not a square or a pass.")
+        if token.lastgroup:
+            moves.append(SQUARES.get(token[0], PASS))
+    return moves
+
+
+def replay(moves: Iterable[int]) -> Game:
+    """The game that `moves` make. A pass may be left out, but a written one must be forced."""
+    game, may_pass = Game(), False
+    for square in moves:
+        if square != PASS:
+            game = game.play(square)
+        elif not may_pass and not game.position.over:
+            number, mover = len(game.moves) + 1, game.position.mover
+            raise IllegalMoveError(f"Move {number} is a pass, but {mover} has a move.")
+        may_pass = square != PASS and game.passed
+    return game
+
+
+def parse_transcript(text: str) -> Game:
+    """A game from its moves in any case, with or without spaces, move numbers and passes."""
+    return replay(read_moves(text))
