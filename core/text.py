@@ -52,9 +52,9 @@ def spreadsheet_safe(text: str) -> str:
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
-def checked_name(name: str, kind: str) -> str:
+def checked_name(name: str, kind: str, longest: int = MAX_NAME) -> str:
     """A name that the user chose, on one line and without stray spaces."""
     name = printable(" ".join(name.split()))
-    if not 0 < len(name) <= MAX_NAME:
-        raise InputError(f"The name of a {kind} takes 1 to {MAX_NAME} characters.")
+    if not 0 < len(name) <= longest:
+        raise InputError(f"Each {kind} needs a name of 1 to {longest} characters.")
     return name

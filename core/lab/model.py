@@ -12,8 +12,6 @@ from msgspec import Struct, field
 from evolab.core.display import Summary
 from evolab.core.store.saves import Saves
 
-GAMES = ("ipd", "othello")
-
 
 class Arm(Struct, frozen=True):
     name: str

@@ -1,0 +1,59 @@
+"""`evolab --batch`: an experiment, headless."""
+
+import shlex
+import signal
+from pathlib import Path
+
+from evolab.cli.output import print_json, print_summary, say, warn
+from evolab.cli.progress import showing_progress
+from evolab.core.errors import EvolabError
+from evolab.core.lab.experiment import (
+    experiment_document,
+    experiment_toml,
+    load_experiment,
+    total_games,
+)
+from evolab.core.lab.runner import Runner
+from evolab.core.store.saves import Saves
+
+
+def run_batch(
+    name: str,
+    changes: list[str],
+    seed: int | None,
+    workers: int | None,
+    scheduler: str | None,
+    dry_run: bool,
+    folder: Path | None,
+    as_json: bool,
+) -> None:
+    saves = Saves(folder)
+    experiment = load_experiment(name, saves, changes, seed)
+    if not dry_run:
+        finish(Runner.create(experiment, saves, workers, scheduler), folder, as_json)
+    elif as_json:
+        print_json({"games": total_games(experiment), "settings": experiment_document(experiment)})
+    else:
+        say(experiment_toml(experiment).rstrip())
+
+
+def finish(runner: Runner, folder: Path | None, as_json: bool) -> None:
+    """Runs to the end, with progress, and prints the results."""
+    target = runner.id + (f" --saves {shlex.quote(str(folder))}" if folder else "")
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        with showing_progress(runner):
+            summary = runner.run()
+    except (KeyboardInterrupt, EvolabError):
+        warn(f"To go on from the last checkpoint: evolab resume {target}")
+        raise
+    finally:
+        signal.signal(signal.SIGTERM, before)
+    assert summary is not None  # nothing here calls stop()
+    if as_json:
+        place = {"id": runner.id, "path": str(runner.path), "seconds": runner.seconds}
+        print_json(place | {"results": summary.results})
+        return
+    print_summary(summary, as_json=False)
+    say(f"\nFinished in {runner.seconds:.1f} s. Settings and curves are in {runner.path}")
+    say(f"For figures and an HTML page: evolab report {target}")

@@ -1,0 +1,30 @@
+"""`evolab report`."""
+
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from evolab.cli.options import JsonOption, SavesOption
+from evolab.cli.output import print_json, say
+from evolab.core.lab.report import write_report
+from evolab.core.store.saves import Saves
+
+
+def command(
+    run_id: Annotated[str, Parameter(name="ID", help="An id from `evolab runs`, or: latest.")],
+    /,
+    *,
+    saves: SavesOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Draw an experiment's figures, as PNG and SVG, and one HTML page that holds everything.
+
+    Example: evolab report latest
+    """
+    page = write_report(run_id, Saves(saves))
+    folder = page.with_name("figures")
+    if as_json:
+        figures = sorted(map(str, folder.glob("[!.]*")))
+        print_json({"id": page.parent.name, "path": str(page), "figures": figures})
+    else:
+        say(f"Report:  {page}\nFigures: {folder}")

@@ -1,0 +1,111 @@
+"""Slices on a Dask cluster. Workers get JSON and return JSON, so they need no shared disk."""
+
+import logging
+import time
+from collections.abc import Callable
+from concurrent.futures import CancelledError, Future
+from typing import Any
+
+import msgspec
+
+from evolab import __version__
+from evolab.core.errors import EvolabError, InputError
+from evolab.core.lab.experiment import arm_table, read_arm
+from evolab.core.lab.model import Arm
+from evolab.core.lab.workers import advance
+
+CONNECT_SECONDS = 5
+
+
+class Cluster:
+    SLICE_SECONDS = 1.0
+
+    def __init__(self, address: str) -> None:
+        try:
+            import distributed
+        except ImportError:
+            raise EvolabError(
+                '--scheduler needs Dask. In evolab\'s folder, run: pip install ".[cluster]"'
+            ) from None
+        # Its failures reach the user as our messages, not as logged tracebacks.
+        logging.getLogger("distributed").setLevel(logging.CRITICAL)
+        self._address = address
+        self._worker_died = distributed.KilledWorker
+        try:
+            if not address.strip():
+                raise ValueError("it is empty")  # Dask would start a cluster of its own
+            self._client: Any = distributed.Client(
+                address, timeout=CONNECT_SECONDS, set_as_default=False
+            )
+        except (ValueError, OverflowError) as error:
+            raise InputError(f"'{address}' is not a scheduler's address: {error}.") from None
+        except (OSError, RuntimeError) as error:
+            raise EvolabError(
+                f"Cannot reach a Dask scheduler at {address}. Is `dask scheduler` running there? "
+                f"({error})"
+            ) from None
+        self._executor = self._client.get_executor(pure=False)
+        self._slots = 0
+        self._counted = float("-inf")
+
+    def slots(self) -> int:
+        if time.monotonic() - self._counted > 1:  # workers come and go
+            self._slots = sum(self._connected(self._client.nthreads).values())
+            self._counted = time.monotonic()
+        return self._slots
+
+    def submit(self, arm: Arm, key: int, state: Any, one_step: bool, runs: int) -> Future[bytes]:
+        seconds = 0 if one_step else self.SLICE_SECONDS
+        job = msgspec.json.encode([arm.name, arm_table(arm), key, state, seconds])
+        future: Future[bytes] = self._connected(self._executor.submit, _task(), __version__, job)
+        return future
+
+    def result(self, future: Future[bytes]) -> bytes | None:
+        try:
+            answer: bytes | str = future.result()
+        except self._worker_died:
+            return None
+        except (CancelledError, OSError):
+            raise self._lost() from None
+        if isinstance(answer, str):
+            raise EvolabError(answer)
+        return answer
+
+    def close(self) -> None:
+        self._client.close()
+
+    def _connected(self, call: Callable[..., Any], *arguments: Any) -> Any:
+        try:
+            return call(*arguments)
+        except Exception as error:  # Dask has no one class for a closed connection
+            raise self._lost() from error
+
+    def _lost(self) -> EvolabError:
+        return EvolabError(f"Lost the Dask scheduler at {self._address}.")
+
+
+def work(job: bytes) -> bytes:
+    name, table, key, state, seconds = msgspec.json.decode(job)
+    return advance(read_arm(name, table), key, state, seconds, threads=1)
+
+
+def _task() -> Callable[[str, bytes], bytes | str]:
+    """A local function travels by value, so it also runs where evolab is missing or different."""
+
+    def task(ours: str, job: bytes) -> bytes | str:
+        from importlib import import_module
+
+        from distributed import get_worker
+
+        try:
+            theirs = f"evolab {import_module('evolab').__version__}"
+        except (ImportError, AttributeError):
+            theirs = "no evolab"
+        if theirs != f"evolab {ours}":
+            return (
+                f"The worker at {get_worker().address} has {theirs}. Install evolab {ours} there."
+            )
+        answer: bytes = import_module("evolab.core.lab.cluster").work(job)
+        return answer
+
+    return task

@@ -1,0 +1,200 @@
+"""From a document to a resolved experiment, checked before any work starts, and back."""
+
+import math
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import product
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import msgspec
+import tomli_w
+from msgspec import Meta, Struct
+
+from evolab.core.errors import InputError, UnknownNameError, suggest
+from evolab.core.lab.document import Document, apply_change, read_document, tidied
+from evolab.core.lab.model import Arm, Experiment, game_named
+from evolab.core.settings import describe, read_settings
+from evolab.core.store.saves import Saves
+from evolab.core.text import excerpt
+
+MAX_ARMS = 500
+MAX_RUNS = 100_000
+MAX_POINTS = 20_000_000
+
+
+class ExperimentKeys(Struct, frozen=True):
+    description: Annotated[str, Meta(description="A line on what the experiment is for.")] = ""
+    seed: Annotated[
+        int, Meta(ge=0, le=2**63 - 1, description="The same seed gives the same results.")
+    ] = 0
+    claims: Annotated[str, Meta(description="The built-in set of claims to test, if any.")] = ""
+
+
+class ArmKeys(Struct, frozen=True):
+    game: Annotated[
+        Literal["ipd", "othello"] | None, Meta(description="The game that the arm plays.")
+    ] = None
+    runs: Annotated[
+        int, Meta(ge=1, le=10_000, description="Independent runs. More give narrower intervals.")
+    ] = 10
+    optional: Annotated[
+        bool, Meta(description="Leave the arm out if it names something that is not saved.")
+    ] = False
+    group: Annotated[
+        str, Meta(description="Arms of one group are ranked together. A sweep makes a group.")
+    ] = ""
+
+
+def load_experiment(
+    name_or_path: str | Path, saves: Saves, changes: Iterable[str] = (), seed: int | None = None
+) -> Experiment:
+    """A built-in experiment or a file, after `--set` changes."""
+    document = read_document(name_or_path)
+    for change in changes:
+        apply_change(document, change)
+    if seed is not None:
+        document["seed"] = seed
+    return build_experiment(document, saves, Path(name_or_path).stem)
+
+
+def build_experiment(
+    document: Mapping[str, Any], saves: Saves, name: str = "experiment"
+) -> Experiment:
+    defaults = tidied(document)
+    tables = defaults.pop("arms")
+    head = read_settings(ExperimentKeys, _take(defaults, ExperimentKeys))
+    arms: dict[str, Arm] = {}
+    first: dict[str, Arm] = {}
+    for arm, optional in _unresolved_arms(tables, defaults):
+        if arm.name in arms:
+            raise InputError(f"Two arms are named '{arm.name}'.")
+        try:
+            arms[arm.name] = game_named(arm.game).resolve(arm, first.get(arm.game), saves)
+            first.setdefault(arm.game, arms[arm.name])
+        except InputError as error:
+            if not (optional and isinstance(error, UnknownNameError)):
+                raise InputError(f"Arm '{arm.name}': {error}") from None
+    experiment = Experiment(name, head.description, head.seed, list(arms.values()), head.claims)
+    _check(experiment)
+    return experiment
+
+
+def total_games(experiment: Experiment) -> int:
+    """The most games that all the runs play."""
+    return sum(arm.runs * game_named(arm.game).games(arm.settings) for arm in experiment.arms)
+
+
+def experiment_toml(experiment: Experiment) -> str:
+    """The resolved settings, as a file that runs the same experiment."""
+    document = experiment_document(experiment)
+    runs = sum(arm.runs for arm in experiment.arms)
+    lines = [f"# {runs:,} runs, up to {total_games(experiment):,} games\n"]
+    arms = document.pop("arms")
+    lines.append(tomli_w.dumps(document))
+    for arm in experiment.arms:
+        games = game_named(arm.game).games(arm.settings)
+        lines.append(f"\n# Up to {games:,} games a run\n")
+        lines.append(tomli_w.dumps({"arms": {arm.name: arms[arm.name]}}))
+    return "".join(lines)
+
+
+def experiment_document(experiment: Experiment) -> Document:
+    head = {"description": experiment.description, "claims": experiment.claims}
+    return {key: value for key, value in head.items() if value} | {
+        "seed": experiment.seed,
+        "arms": {arm.name: arm_table(arm) for arm in experiment.arms},
+    }
+
+
+def arm_table(arm: Arm) -> Document:
+    settings = msgspec.to_builtins(arm.settings)
+    table = {"game": arm.game, "runs": arm.runs, "group": arm.sweep or None} | settings
+    return {key: value for key, value in table.items() if value is not None}
+
+
+def read_arm(name: str, table: Mapping[str, Any]) -> Arm:
+    """An arm just as its table gives it."""
+    given = dict(table)
+    keys = read_settings(ArmKeys, _take(given, ArmKeys))
+    if keys.game is None:
+        raise InputError("'game' is missing. It accepts ipd or othello.")
+    kind = game_named(keys.game).settings_type(given)
+    known = describe(kind) | describe(ArmKeys)
+    for key in given.keys() - known:
+        raise InputError(f"There is no setting '{excerpt(key)}'.{suggest(key, known)}")
+    return Arm(name, keys.game, keys.runs, read_settings(kind, given), keys.group)
+
+
+def _unresolved_arms(tables: Document, defaults: Document) -> list[tuple[Arm, bool]]:
+    """Every arm, sweeps expanded, with each default that it has a setting for."""
+    arms: list[tuple[Arm, bool]] = []
+    common_sweep = defaults.pop("sweep", {})
+    known: set[str] = set()
+    for name, table in tables.items():
+        try:
+            sweep = table.pop("sweep", {})
+            own = table.keys() | sweep
+            applicable = _keys_of(defaults | table | _firsts(common_sweep | sweep))
+            sweep |= {k: v for k, v in common_sweep.items() if k in applicable and k not in own}
+            for label, values in _variants(sweep, MAX_ARMS - len(arms)):
+                keys = _keys_of(defaults | table | values)
+                known |= keys
+                given = {key: value for key, value in defaults.items() if key in keys}
+                given |= ({"group": name} if sweep else {}) | table | values
+                optional = describe(ArmKeys)["optional"].convert(given.get("optional", False))
+                arms.append((read_arm(name + label, given), optional))
+        except InputError as error:
+            raise InputError(f"Arm '{name}': {error}") from None
+    for key in (defaults | common_sweep).keys() - known:
+        hint = suggest(key, sorted(known | {"arms", "sweep", *describe(ExperimentKeys)}))
+        raise InputError(f"No arm has a setting '{excerpt(key)}'.{hint}")
+    return arms
+
+
+def _keys_of(given: Document) -> set[str]:
+    game = describe(ArmKeys)["game"].convert(given.get("game"))
+    settings = describe(game_named(game).settings_type(given)) if game else {}
+    return {*describe(ArmKeys), *settings}
+
+
+def _firsts(sweep: Document) -> Document:
+    for key, values in sweep.items():
+        if not isinstance(values, list | tuple) or not values:
+            raise InputError(f"'sweep.{excerpt(key)}' accepts a list of values, such as [1, 2].")
+    return {key: values[0] for key, values in sweep.items()}
+
+
+def _variants(sweep: Document, room: int) -> Iterator[tuple[str, Document]]:
+    if math.prod(map(len, sweep.values())) > room:
+        raise InputError(f"An experiment has at most {MAX_ARMS} arms, sweeps included.")
+    for values in product(*sweep.values()):
+        chosen = dict(zip(sweep, values, strict=True))
+        yield "".join(f" {key}={_label(value)}" for key, value in chosen.items()), chosen
+
+
+def _label(value: object) -> str:
+    if isinstance(value, list | tuple):
+        return ",".join(map(_label, value))
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def _take(table: Document, kind: type[Struct]) -> Document:
+    return {key: table.pop(key) for key in describe(kind) if key in table}
+
+
+def _check(experiment: Experiment) -> None:
+    arms = experiment.arms
+    if not arms:
+        raise InputError("Every arm is optional and was left out, so there is nothing to run.")
+    if (runs := sum(arm.runs for arm in arms)) > MAX_RUNS:
+        raise InputError(f"An experiment has at most {MAX_RUNS:,} runs, not {runs:,}.")
+    points = sum(arm.runs * game_named(arm.game).steps(arm.settings) for arm in arms)
+    if points > MAX_POINTS:
+        raise InputError(
+            f"An experiment records at most {MAX_POINTS:,} data points, not {points:,}. "
+            "Lower 'runs' or 'generations'."
+        )
+    claims = [name for arm in arms for name in game_named(arm.game).claims]
+    if experiment.claims and experiment.claims not in claims:
+        hint = suggest(experiment.claims, claims)
+        raise InputError(f"There are no claims '{excerpt(experiment.claims)}' to test.{hint}")

@@ -1,0 +1,71 @@
+"""Plots as PNG and SVG figures."""
+
+import io
+import warnings
+from pathlib import Path
+from textwrap import fill
+from threading import Lock
+
+from evolab.core.display import PALETTE, Plot
+from evolab.core.errors import InputError
+from evolab.core.store.files import replacing
+from evolab.core.text import excerpt, printable
+
+_DASHES = ("-", "--", ":", "-.")
+_MOST_IN_LEGEND = 32
+_STYLE = {
+    "text.parse_math": False,  # a $ in an arm's name is a $
+    "svg.hashsalt": "evolab",
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.grid": True,
+    "grid.color": "#e8e8e8",
+    "font.size": 10,
+}
+_drawing = Lock()  # matplotlib's settings are global
+
+
+def save_figure(plot: Plot, *paths: Path) -> None:
+    """Draws `plot` into each path, as PNG or SVG by its ending."""
+    from matplotlib import rc_context
+    from matplotlib.figure import Figure
+    from matplotlib.ticker import EngFormatter
+
+    for path in paths:
+        if path.suffix.lower() not in (".png", ".svg"):
+            raise InputError(f"A figure's file ends in .png or .svg, unlike {path}.")
+    with _drawing, rc_context(_STYLE), warnings.catch_warnings():  # type: ignore[arg-type]
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        figure = Figure(figsize=(9, 4.8), layout="constrained")
+        axes = figure.subplots()
+        if plot.reference is not None:
+            axes.axhline(plot.reference, color="#444444", linewidth=0.8)
+        lines = []
+        for index, series in enumerate(plot.series):
+            lap, shade = divmod(index, len(PALETTE))
+            colour, dashes = PALETTE[shade], _DASHES[lap % len(_DASHES)]
+            marker = "o" if len(series.x) < 16 else ""
+            lines += axes.plot(
+                series.x, series.y, color=colour, linestyle=dashes, marker=marker, markersize=4
+            )
+            if series.low:
+                axes.fill_between(series.x, series.low, series.high, color=colour, alpha=0.15, lw=0)
+        axes.set_title(fill(printable(plot.title), 70), loc="left", fontweight="bold")
+        axes.set_xlabel(printable(plot.x_label))
+        axes.set_ylabel(fill(printable(plot.y_label), 50))
+        if axes.get_xlim()[1] >= 10_000:
+            axes.xaxis.set_major_formatter(EngFormatter(sep=""))
+        names = [printable(excerpt(series.name, 44)) for series in plot.series]
+        figure.legend(
+            lines[:_MOST_IN_LEGEND],
+            names[:_MOST_IN_LEGEND],
+            loc="outside right upper",
+            frameon=False,
+            fontsize=9 if len(names) < 20 else 6,
+        )
+        for path in paths:
+            image = io.BytesIO()
+            figure.savefig(image, format=path.suffix[1:].lower(), dpi=120, metadata={"Date": None})
+            figure.set_layout_engine("none")  # laid out once is enough
+            with replacing(path) as file:
+                file.write(image.getvalue())

@@ -1,0 +1,205 @@
+"""The one run loop, behind the app, `--batch` and a cluster."""
+
+import time
+from collections import deque
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import closing
+
+import msgspec
+
+from evolab.core.display import Summary
+from evolab.core.errors import SaveError
+from evolab.core.lab.curves import sparklines
+from evolab.core.lab.experiment import experiment_document, experiment_toml
+from evolab.core.lab.model import Experiment, RunRecord
+from evolab.core.lab.results import conclude
+from evolab.core.lab.saved import Progress, SavedExperiment, measure
+from evolab.core.lab.workers import Threads, Workers, worker_count
+from evolab.core.rng import derive_key
+from evolab.core.store.runs import RunFolder, find_run
+from evolab.core.store.saves import Saves
+
+CHECKPOINT_SECONDS = 1.5
+_POLL_SECONDS = 0.02
+
+Place = tuple[int, int]  # an arm's index, and the run's number within it
+
+
+def run_key(seed: int, arm: str, number: int) -> int:
+    """A run's random stream depends on these alone."""
+    return derive_key(seed, arm, number)
+
+
+class Runner:
+    """Advances one saved experiment. `run` blocks; the other methods suit any thread."""
+
+    def __init__(self, folder: RunFolder, saves: Saves, threads: int, workers: Workers) -> None:
+        self.id = folder.id
+        self.path = folder.path
+        self.pace = 0.0  # the least seconds between steps; above 0, all runs keep in step
+        self._saves = saves
+        self._threads = threads
+        self._workers = workers
+        self._lock = folder.hold()
+        try:
+            self._saved = SavedExperiment(folder)
+            self._runs = self._saved.progress().runs
+            for problem in self._saved.problems.values():
+                raise SaveError(f"{problem} Move that file away to have its run done again.")
+            self._status = folder.status()
+        except BaseException:
+            self._lock.release()
+            raise
+        self.experiment = self._saved.experiment
+        self._unsaved: set[Place] = set()
+        self._phase = "running"
+        self._paused = self._stopped = False
+        self._steps_asked = self._steps_taken = 0
+        self._clock = self._round_began = time.monotonic()
+
+    @classmethod
+    def create(
+        cls,
+        experiment: Experiment,
+        saves: Saves,
+        workers: int | None = None,
+        scheduler: str | None = None,
+    ) -> "Runner":
+        threads, pool = _connect(workers, scheduler)
+        games = list(dict.fromkeys(arm.game for arm in experiment.arms))
+        settings, toml = experiment_document(experiment), experiment_toml(experiment)
+        folder = RunFolder.create(saves, experiment.name, games, settings, toml)
+        return cls(folder, saves, threads, pool)
+
+    @classmethod
+    def resume(
+        cls, run_id: str, saves: Saves, workers: int | None = None, scheduler: str | None = None
+    ) -> "Runner":
+        return cls(find_run(saves, run_id), saves, *_connect(workers, scheduler))
+
+    @property
+    def seconds(self) -> float:
+        """Time spent on the experiment, in this process and earlier ones."""
+        return self._status.seconds
+
+    def pause(self) -> None:
+        self._paused = True
+
+    def proceed(self) -> None:
+        self._paused = False
+
+    def step(self) -> None:
+        """Pauses, and advances every unfinished run by one data point."""
+        self._paused = True
+        self._steps_asked += 1
+
+    def stop(self) -> None:
+        self._stopped = True
+
+    def progress(self) -> Progress:
+        paused = self._paused and self._phase == "running"
+        return measure(self.experiment, "paused" if paused else self._phase, self._runs)
+
+    def run(self) -> Summary | None:
+        """The results, or None if stopped first. However it ends, it can be resumed."""
+        try:
+            with closing(self._workers):
+                if self._status.status == "finished" and (summary := self._saved.summary()):
+                    self._phase = "finished"
+                    return summary
+                self._status.status = "running"
+                self._saved.folder.write_status(self._status)
+                if not self._advance_all():
+                    return None
+            self._phase = "summarising"
+            self._checkpoint()
+            summary = conclude(self._saved, self._runs, self._saves, self._threads)
+            self._status.status = "finished"
+            self._save_status()
+            self._phase = "finished"
+            return summary
+        finally:
+            try:
+                if self._phase != "finished":
+                    self._status.status = self._phase = "interrupted"
+                    self._checkpoint()
+            finally:
+                self._lock.release()
+
+    def _advance_all(self) -> bool:
+        arms = self.experiment.arms
+        places = [(index, number) for index, arm in enumerate(arms) for number in range(arm.runs)]
+        # First runs first, so that every arm has a curve early.
+        places.sort(key=lambda place: place[1])
+        waiting = deque(place for place in places if self._record(place).outcome is None)
+        flying: dict[Future[bytes], Place] = {}
+        single_steps = 0  # those left of a round in which each run takes one
+        while (waiting or flying) and not self._stopped:
+            if not single_steps and not flying and self._round_is_due():
+                single_steps = len(waiting)
+            slots = self._workers.slots()
+            self._phase = "running" if slots else "waiting for workers"
+            # Slices wait in the queue, so that no worker idles while this thread saves.
+            while waiting and len(flying) < 3 * slots and (single_steps or self._is_free()):
+                unfinished = len(waiting) + len(flying)
+                place = waiting.popleft()
+                arm = arms[place[0]]
+                key = run_key(self.experiment.seed, arm.name, place[1])
+                state = self._record(place).state
+                flying[self._workers.submit(arm, key, state, single_steps > 0, unfinished)] = place
+                single_steps = max(single_steps - 1, 0)
+            if not flying:
+                time.sleep(_POLL_SECONDS / 4)
+            for future in wait(flying, _POLL_SECONDS, FIRST_COMPLETED).done:
+                place = flying.pop(future)
+                if (answer := self._workers.result(future)) is not None:
+                    self._extend(place, msgspec.json.decode(answer, type=RunRecord))
+                if self._record(place).outcome is None:
+                    waiting.append(place)
+            if time.monotonic() - self._clock > CHECKPOINT_SECONDS:
+                self._checkpoint()
+        return not (waiting or flying)
+
+    def _is_free(self) -> bool:
+        return not self._paused and not self.pace
+
+    def _round_is_due(self) -> bool:
+        if self._steps_taken < self._steps_asked:
+            self._steps_taken += 1
+            return True
+        if self._paused or not self.pace or time.monotonic() - self._round_began < self.pace:
+            return False
+        self._round_began = time.monotonic()
+        return True
+
+    def _record(self, place: Place) -> RunRecord:
+        return self._runs[self.experiment.arms[place[0]].name][place[1]]
+
+    def _extend(self, place: Place, later: RunRecord) -> None:
+        self._unsaved.add(place)
+        whole = msgspec.structs.replace(later, curve=self._record(place).curve + later.curve)
+        self._runs[self.experiment.arms[place[0]].name][place[1]] = whole
+
+    def _checkpoint(self) -> None:
+        if self._unsaved:
+            self._status.sparklines = sparklines(self.experiment, self._runs)
+        for place in sorted(self._unsaved):
+            self._saved.write_checkpoint(*place, self._record(place))
+            self._unsaved.remove(place)
+        self._save_status()
+
+    def _save_status(self) -> None:
+        before, self._clock = self._clock, time.monotonic()
+        if not self._paused:
+            self._status.seconds = round(self._status.seconds + self._clock - before, 3)
+        self._status.fraction = self.progress().fraction
+        self._saved.folder.write_status(self._status)
+
+
+def _connect(workers: int | None, scheduler: str | None) -> tuple[int, Workers]:
+    threads = worker_count(workers)
+    if scheduler is None:
+        return threads, Threads(threads)
+    from evolab.core.lab.cluster import Cluster
+
+    return threads, Cluster(scheduler)

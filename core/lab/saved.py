@@ -1,0 +1,107 @@
+"""An experiment in the saves folder: finished, interrupted, or running in another process."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from msgspec import Struct
+
+from evolab.core.display import Summary
+from evolab.core.errors import InputError, SaveError
+from evolab.core.lab.experiment import read_arm
+from evolab.core.lab.model import Arm, Experiment, RunRecord, game_named
+from evolab.core.store.files import Saved, read_saved, write_saved
+from evolab.core.store.runs import RunFolder, find_run
+from evolab.core.store.saves import Saves
+
+
+class Checkpoint(Saved):
+    arm: str
+    run: int
+    record: RunRecord
+
+
+class SavedSummary(Saved):
+    id: str
+    seed: int
+    versions: dict[str, str]
+    summary: Summary
+
+
+class Progress(Struct, frozen=True):
+    """A snapshot, safe to read from any thread."""
+
+    status: str  # running, paused, summarising, waiting for workers, interrupted, failed, finished
+    fraction: float
+    arms: dict[str, float]  # each arm's fraction
+    runs: dict[str, list[RunRecord]]
+
+
+def measure(experiment: Experiment, status: str, runs: Mapping[str, list[RunRecord]]) -> Progress:
+    arms = {arm.name: _fraction(arm, runs[arm.name]) for arm in experiment.arms}
+    total = sum(arm.runs for arm in experiment.arms)
+    fraction = sum(arms[arm.name] * arm.runs for arm in experiment.arms) / total
+    return Progress(status, fraction, arms, {name: list(own) for name, own in runs.items()})
+
+
+def _fraction(arm: Arm, records: list[RunRecord]) -> float:
+    steps = game_named(arm.game).steps(arm.settings)
+    done = sum(steps if run.outcome is not None else len(run.curve) for run in records)
+    return min(1.0, done / (steps * arm.runs))
+
+
+class SavedExperiment:
+    def __init__(self, folder: RunFolder) -> None:
+        self.folder = folder
+        self.id = folder.id
+        self.manifest = folder.manifest()
+        self.problems: dict[Path, str] = {}  # the checkpoints that did not open
+        settings = self.manifest.settings
+        try:
+            self.experiment = Experiment(
+                self.manifest.name,
+                settings.get("description", ""),
+                int(settings["seed"]),
+                [read_arm(name, table) for name, table in settings["arms"].items()],
+                settings.get("claims", ""),
+            )
+            if not self.experiment.arms:
+                raise InputError("it has no arms")
+        except (ValueError, KeyError, TypeError, AttributeError) as error:
+            raise SaveError(f"The settings of {folder.path} are damaged: {error}") from error
+        self._runs = {arm.name: [RunRecord()] * arm.runs for arm in self.experiment.arms}
+        self._seen: dict[Path, tuple[int, int]] = {}
+
+    @classmethod
+    def open(cls, run_id: str, saves: Saves) -> "SavedExperiment":
+        return cls(find_run(saves, run_id))
+
+    def progress(self) -> Progress:
+        """The checkpoints as they are now. Only those that changed are read again."""
+        status = self.folder.status().status
+        for index, arm in enumerate(self.experiment.arms):
+            for number in range(arm.runs):
+                path = self.folder.checkpoint_path(index, number)
+                try:
+                    stat = path.stat()
+                    if self._seen.get(path) != (stamp := (stat.st_mtime_ns, stat.st_size)):
+                        self._seen[path] = stamp
+                        self._runs[arm.name][number] = read_saved(path, Checkpoint).record
+                        self.problems.pop(path, None)
+                except FileNotFoundError:
+                    continue
+                except SaveError as error:
+                    self.problems[path] = str(error)
+        return measure(self.experiment, status, self._runs)
+
+    def summary(self) -> Summary | None:
+        """The results, once the experiment has finished."""
+        path = self.folder.summary_path
+        return read_saved(path, SavedSummary).summary if path.exists() else None
+
+    def write_checkpoint(self, arm: int, number: int, record: RunRecord) -> None:
+        checkpoint = Checkpoint(self.experiment.arms[arm].name, number + 1, record)
+        write_saved(self.folder.checkpoint_path(arm, number), checkpoint, indent=False)
+
+    def write_summary(self, summary: Summary) -> None:
+        saved = SavedSummary(self.id, self.experiment.seed, self.manifest.versions, summary)
+        write_saved(self.folder.summary_path, saved, indent=False)

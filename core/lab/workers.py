@@ -1,0 +1,77 @@
+"""Where runs advance. A slice is a moment's work on one run: state in, points and state out."""
+
+import time
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any, Protocol
+
+import msgspec
+
+from evolab.core.errors import InputError
+from evolab.core.lab.model import Arm, Curve, RunRecord, game_named
+from evolab.core.parallel import cores
+
+MAX_WORKERS = 1024
+
+
+def advance(arm: Arm, key: int, state: Any, seconds: float, threads: int) -> bytes:
+    """At least one step, and more for `seconds`: the new points and state, as a RunRecord.
+
+    The answer is JSON on every path, so an unbroken run goes through what a resumed one does.
+    """
+    run = game_named(arm.game).start(arm.settings, key, state, threads)
+    curve = Curve()
+    start = before = time.perf_counter()
+    while not run.done and (not curve or before - start < seconds):
+        point = run.step()
+        now = time.perf_counter()
+        curve.append(point, now - before)
+        before = now
+    if run.done:
+        outcome = run.outcome()
+        return msgspec.json.encode(RunRecord(curve, run.view(), None, outcome))
+    return msgspec.json.encode(RunRecord(curve, run.view(), run.state()))
+
+
+class Workers(Protocol):
+    def slots(self) -> int:
+        """How many slices can be worked on at once."""
+
+    def submit(self, arm: Arm, key: int, state: Any, one_step: bool, runs: int) -> Future[bytes]:
+        """Starts a slice of one of the `runs` that are unfinished."""
+
+    def result(self, future: Future[bytes]) -> bytes | None:
+        """A slice's answer, or None if it was lost and must be done again."""
+
+    def close(self) -> None: ...
+
+
+class Threads:
+    """This machine's cores."""
+
+    SLICE_SECONDS = 0.2
+
+    def __init__(self, count: int) -> None:
+        self._count = count
+        self._pool = ThreadPoolExecutor(count, "evolab-run")
+
+    def slots(self) -> int:
+        return self._count
+
+    def submit(self, arm: Arm, key: int, state: Any, one_step: bool, runs: int) -> Future[bytes]:
+        seconds = 0 if one_step else self.SLICE_SECONDS
+        # Cores that have no run of their own share the work within one.
+        return self._pool.submit(advance, arm, key, state, seconds, max(1, self._count // runs))
+
+    def result(self, future: Future[bytes]) -> bytes | None:
+        return future.result()
+
+    def close(self) -> None:
+        self._pool.shutdown(wait=False, cancel_futures=True)
+
+
+def worker_count(asked: int | None) -> int:
+    if asked is not None and not 1 <= asked <= MAX_WORKERS:
+        raise InputError(
+            f"'workers' accepts a whole number from 1 to {MAX_WORKERS:,}, not {asked}."
+        )
+    return asked or cores()
