@@ -1,0 +1,59 @@
+"""Driving the app as a user does, and reading its screen."""
+
+import asyncio
+from contextlib import asynccontextmanager
+
+from evolab.tui.app import EvolabApp
+
+
+@asynccontextmanager
+async def running(saves, tab=None, size=(80, 24), player=None, notices=False):
+    """The app, open and at rest: `async with running(saves, "play") as pilot`."""
+    async with EvolabApp(saves, tab, player).run_test(size=size, notifications=notices) as pilot:
+        await settle(pilot)
+        yield pilot
+
+
+async def settle(pilot):
+    """Waits for every worker, and for the workers that those start."""
+    await pilot.pause(0)
+    while workers := [worker for worker in pilot.app.workers if not worker.is_finished]:
+        await asyncio.gather(*(worker.wait() for worker in workers), return_exceptions=True)
+        await pilot.pause(0)
+    await pilot.pause(0)
+
+
+async def press(pilot, *keys):
+    """Presses each key and waits for what it sets off."""
+    for key in keys:
+        # Pilot's own `press` waits for an idle process, which takes a second while one evolves.
+        event = _key_event(key)
+        event.set_sender(pilot.app)
+        pilot.app._driver.send_message(event)
+        await asyncio.sleep(0)
+        await settle(pilot)
+
+
+async def answer(pilot, text):
+    """Types into the open Prompt or Pick, in place of what is there, and presses Enter."""
+    pilot.app.screen.query_one("Input").value = text
+    await settle(pilot)
+    await press(pilot, "enter")
+
+
+def screen_text(app):
+    """What is on screen, a line a row."""
+    return "\n".join(strip.text for strip in app.screen._compositor.render_strips())
+
+
+def notices(app):
+    return [notice.message for notice in app._notifications]
+
+
+def _key_event(key):
+    from textual.events import Key
+    from textual.keys import _character_to_key, key_to_character
+
+    if len(key) == 1:
+        return Key(_character_to_key(key), key)
+    return Key(key, key_to_character(key))

@@ -1,0 +1,195 @@
+"""The app: six tabs, each loaded when it is first shown."""
+
+from collections.abc import Iterable
+from importlib import import_module
+from pathlib import Path
+from typing import Any, cast
+
+from textual.app import App, ComposeResult, SystemCommand
+from textual.binding import Binding
+from textual.containers import Container
+from textual.screen import Screen
+from textual.widget import Widget
+
+from evolab.core.errors import EvolabError
+from evolab.core.store.saves import Preferences, Saves
+from evolab.core.text import checked_name, printable
+from evolab.tui.actions import actions
+from evolab.tui.tab import PlayAgainst, ShowFeatures, StartGP, Tab
+from evolab.tui.themes import DARK, LIGHT
+from evolab.tui.widgets.bars import KeyBar, StatusBar, TabBar
+from evolab.tui.widgets.dialogs import Prompt
+from evolab.tui.work import reporting
+
+# The tab `ipd` is the class `IpdTab` of `tui/ipd.py`.
+TABS = {
+    "ipd": "IPD",
+    "curves": "Curves",
+    "play": "Play",
+    "games": "Games",
+    "features": "Features",
+    "gp": "GP",
+}
+
+
+class MainScreen(Screen[None]):
+    AUTO_FOCUS = ""
+
+    @property
+    def focus_chain(self) -> list[Widget]:
+        """A tab holds the focus only for want of a widget that can, so Tab never stops on it."""
+        return [widget for widget in super().focus_chain if not isinstance(widget, Tab)]
+
+
+class EvolabApp(App[None]):
+    TITLE = "evolab"
+    CSS_PATH = sorted(Path(__file__).with_name("styles").glob("*.tcss"))
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (110, "-medium"), (170, "-wide")]
+    VERTICAL_BREAKPOINTS = [(0, "-short"), (34, "-tall")]
+    BINDINGS = [
+        # With priority, so that a key typed straight after reaches the new tab.
+        *(
+            Binding(f"f{n},alt+{n}", f"show_tab('{name}')", f"Go to {title}", False, priority=True)
+            for n, (name, title) in enumerate(TABS.items(), 1)
+        ),
+        Binding("right_square_bracket", "next_tab(1)", "Next tab", show=False),
+        Binding("left_square_bracket", "next_tab(-1)", "Previous tab", show=False),
+        Binding("question_mark", "help", "Help", show=False, tooltip="Explain this tab"),
+        Binding("ctrl+n", "choose_player", "Change the player's name", show=False),
+        Binding("ctrl+t", "toggle_dark", "Switch between light and dark", show=False),
+        Binding("ctrl+q", "quit", "Quit", show=False, priority=True, tooltip="Save all and quit"),
+    ]
+
+    def __init__(self, saves: Saves, tab: str | None = None, player: str | None = None) -> None:
+        super().__init__()
+        self.saves = saves
+        self.player = Preferences().player
+        self.tabs: dict[str, Tab] = {}
+        self.tab: Tab | None = None
+        self.animation_level = "none"  # a key's effect is on screen in the next frame
+        self._first_tab = tab or next(iter(TABS))
+        self._first_player = player
+        self.register_theme(DARK)
+        self.register_theme(LIGHT)
+        self.theme = DARK.name
+        with reporting(self):
+            preferences = saves.preferences()
+            self.player = preferences.player
+            if preferences.theme in self.available_themes:
+                self.theme = preferences.theme
+
+    def get_default_screen(self) -> Screen[None]:
+        return MainScreen(id="main")
+
+    def compose(self) -> ComposeResult:
+        yield TabBar(TABS)
+        yield Container(id="tabs")
+        yield StatusBar()
+        yield KeyBar()
+
+    @property
+    def main(self) -> Screen[Any]:
+        return self.screen_stack[0]
+
+    async def on_mount(self) -> None:
+        if self._first_player:
+            self.set_player(self._first_player)
+        await self.show_tab(self._first_tab)
+        self.watch(self, "theme", lambda theme: self._remember(theme=theme), init=False)
+        self.watch(self.main, "focused", lambda: self.call_later(self._keep_focus), init=False)
+
+    async def show_tab(self, name: str) -> Tab:
+        previous = self.tab
+        if previous is not None and previous is self.tabs.get(name):
+            return previous
+        with self.batch_update():
+            if previous is not None:
+                previous.leave()
+            if name not in self.tabs:
+                kind = getattr(import_module(f"evolab.tui.{name}"), f"{name.title()}Tab")
+                self.tabs[name] = kind(id=f"{name}-tab")
+                await self.main.query_one("#tabs").mount(self.tabs[name])
+            self.tab = self.tabs[name]
+            self.main.query_one(TabBar).current = name
+            with reporting(self):
+                self.tab.enter()
+        return self.tab
+
+    def set_player(self, name: str) -> None:
+        """Whose moves are logged and mined from now on."""
+        self.player = checked_name(name, "player")
+        self._remember(player=self.player)
+        for tab in self.tabs.values():
+            tab.player_changed()
+
+    def _remember(self, **changes: str) -> None:
+        with reporting(self):
+            self.saves.remember(**changes)
+
+    def _keep_focus(self) -> None:
+        """A tab's keys work only while the focus is inside it."""
+        if self.main.focused is None and self.tab is not None:
+            self.tab.focus_first()
+
+    async def on_start_gp(self, message: StartGP) -> None:
+        await self._deliver("gp", "evolve", message.terminals)
+
+    async def on_play_against(self, message: PlayAgainst) -> None:
+        await self._deliver("play", "play_against", message.spec)
+
+    async def on_show_features(self, message: ShowFeatures) -> None:
+        await self._deliver("features", "show_players", message.players)
+
+    async def _deliver(self, name: str, method: str, argument: object) -> None:
+        tab = await self.show_tab(name)
+        with reporting(self):
+            getattr(tab, method)(argument)
+
+    async def action_show_tab(self, name: str) -> None:
+        await self.show_tab(name)
+
+    async def action_next_tab(self, step: int) -> None:
+        names = list(TABS)
+        place = names.index(self.main.query_one(TabBar).current)
+        await self.show_tab(names[(place + step) % len(names)])
+
+    def action_help(self) -> None:
+        from evolab.tui.help import HelpScreen
+
+        if self.tab is not None:
+            self.push_screen(HelpScreen(self.tab, TABS[self.main.query_one(TabBar).current]))
+
+    def action_choose_player(self) -> None:
+        hint = "Your moves are logged and mined under this name."
+        self.push_screen(Prompt("Who is playing?", self.set_player, self.player, hint))
+
+    def action_toggle_dark(self) -> None:
+        self.theme = LIGHT.name if self.current_theme.dark else DARK.name
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        return action not in ("show_tab", "help", "choose_player") or self.screen is self.main
+
+    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+        """The palette holds every binding that applies, wherever the focus is."""
+        on_main = screen is self.main and self.tab is not None
+        for action in actions(cast(Tab, self.tab) if on_main else screen):
+            if action.enabled:
+                yield SystemCommand(action.title, action.key, action.run)
+        if on_main:
+            for action in actions(self):
+                yield SystemCommand(action.title, action.key, action.run)
+        yield SystemCommand("Choose a theme", "It is remembered", self.action_change_theme)
+
+    async def run_action(self, *arguments: Any, **options: Any) -> bool:
+        """An action may simply raise an `EvolabError`: it becomes a notice."""
+        try:
+            return await super().run_action(*arguments, **options)
+        except EvolabError as error:
+            self.notify(str(error), severity="error")
+            return True
+
+    def notify(self, message: str, **options: Any) -> None:  # type: ignore[override]
+        """Notices quote users' names and paths, so none is ever read as markup."""
+        if options.get("severity") == "error":
+            options["timeout"] = options.get("timeout") or 10
+        super().notify(printable(message), **options | {"markup": False})

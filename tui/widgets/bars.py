@@ -1,0 +1,116 @@
+"""The three lines around a tab: the tabs' names, the status and the keys."""
+
+import sys
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from textual import events
+from textual.content import Content
+from textual.reactive import reactive
+from textual.style import Style
+from textual.widget import Widget
+
+from evolab.core.text import excerpt, printable
+from evolab.tui.actions import Action
+from evolab.tui.work import busy_with
+
+if TYPE_CHECKING:
+    from evolab.tui.app import EvolabApp
+
+COMPILING = "Compiling the kernels for this machine (once)"
+SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"
+
+
+class Bar(Widget):
+    """One line with a left and a right part, where a click on a label stands for its key."""
+
+    ALLOW_SELECT = False
+    app: "EvolabApp"
+
+    def spread(self, left: Content, right: Content) -> Content:
+        room = max(self.size.width - right.cell_length, 0)
+        return left.truncate(room, ellipsis=True, pad=True) + right
+
+    def label(self, key: str, *parts: str | tuple[str, str]) -> Content:
+        return Content.assemble(*parts).stylize(Style.from_meta({"key": key}))
+
+    def on_click(self, event: events.Click) -> None:
+        if key := event.style.meta.get("key"):
+            self.app.simulate_key(key)
+
+
+class TabBar(Bar):
+    current = reactive("")
+
+    def __init__(self, titles: Mapping[str, str]) -> None:
+        super().__init__()
+        self._titles = titles
+
+    def render(self) -> Content:
+        parts = [Content.styled(" evolab ", "bold $text-accent")]
+        for number, (name, title) in enumerate(self._titles.items(), 1):
+            key = f"f{number}"
+            if name == self.current:
+                chosen = (f" F{number} {title} ", "bold reverse $primary on $background")
+                parts.append(self.label(key, chosen))
+            else:
+                parts.append(self.label(key, (f" F{number} ", "$text-muted"), f"{title} "))
+        left = Content("").join(parts)
+        room = max(self.size.width - left.cell_length - 5, 2)
+        player = excerpt(printable(self.app.player), room)
+        return self.spread(left, self.label("ctrl+n", ("^n ", "$text-muted"), f"{player} "))
+
+
+class StatusBar(Bar):
+    """What is going on in the background, and where the saves are."""
+
+    busy = reactive("")
+    _ticks = 0
+
+    def on_mount(self) -> None:
+        self.set_interval(0.15, self._poll)
+
+    def _poll(self) -> None:
+        jobs = busy_with(self.app)
+        # Looked up, not imported: the first screen does not wait for NumPy.
+        if getattr(sys.modules.get("evolab.core.jit"), "is_compiling", bool)():
+            jobs = [COMPILING]
+        self._ticks += 1
+        spinner = SPINNER[self._ticks % len(SPINNER)]
+        activities = [tab.activity for tab in self.app.tabs.values() if tab.activity]
+        self.busy = " · ".join([*(f"{spinner} {job}" for job in dict.fromkeys(jobs)), *activities])
+
+    def render(self) -> Content:
+        left = Content.styled(f" {printable(self.busy)}", "$text-accent")
+        path = printable(str(self.app.saves.path))
+        room = self.size.width - left.cell_length - len("  saves  ")
+        if room < 12:
+            return self.spread(left, Content())
+        path = path if len(path) <= room else "…" + path[-room + 1 :]
+        return self.spread(left, Content.styled(f"saves {path} ", "$text-muted"))
+
+
+class KeyBar(Bar):
+    """As many of the keys that matter here as fit, in the order of their declaration."""
+
+    def on_mount(self) -> None:
+        self.screen.bindings_updated_signal.subscribe(self, lambda _: self.refresh())
+
+    def render(self) -> Content:
+        always = [("ctrl+p", "^p", "All")]
+        if self.screen is self.app.main:
+            always = [("question_mark", "?", "Help"), *always, ("ctrl+q", "^q", "Quit")]
+        right = Content("").join(self._key(*entry) for entry in always)
+        left, seen = Content(), set()
+        for node, binding, enabled, _ in self.screen.active_bindings.values():
+            if binding.show and enabled and node is not self.app and binding.action not in seen:
+                seen.add(binding.action)
+                longer = left + self._key(
+                    binding.key, Action(node, binding).key, binding.description
+                )
+                if longer.cell_length + right.cell_length <= self.size.width:
+                    left = longer
+        return self.spread(left, right)
+
+    def _key(self, key: str, shown: str, description: str) -> Content:
+        return self.label(key, (f" {shown}", "bold $text-accent"), f" {description} ")

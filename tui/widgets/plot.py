@@ -1,0 +1,176 @@
+"""A `display.Plot` in the terminal: title, axes, braille lines, shaded bands and a legend."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from rich.cells import cell_len
+from rich.segment import Segment
+from rich.style import Style
+from textual import events
+from textual.color import Color
+from textual.strip import Strip
+from textual.widget import Widget
+
+from evolab.core.display import PALETTE, Plot
+from evolab.core.text import excerpt, printable
+
+if TYPE_CHECKING:
+    from evolab.tui.widgets.raster import Raster
+
+MARKERS = "●▲■◆▼✚✱○△□◇"  # lines differ in shape as well as in colour
+
+
+def series_look(slot: int, dark: bool) -> tuple[str, str]:
+    """The marker and colour of the arm that has this place in its experiment."""
+    # Braille dots are thin, so the colour moves away from the background.
+    colour = Color.parse(PALETTE[slot % len(PALETTE)]).lighten(0.14 if dark else -0.1)
+    return MARKERS[slot % len(MARKERS)], colour.hex
+
+
+class PlotView(Widget):
+    """Under the mouse, the legend reads off each line's value."""
+
+    ALLOW_SELECT = False
+    COMPONENT_CLASSES = {"plot--axis", "plot--label", "plot--title"}
+
+    def __init__(
+        self,
+        plot: Plot | None = None,
+        order: Sequence[str] = (),
+        *,
+        empty: str = "",
+        id: str | None = None,
+        classes: str | None = None,
+    ) -> None:
+        super().__init__(id=id, classes=classes)
+        self.plot = plot
+        self.empty = empty
+        self._order = order
+        self._x_end: float | None = None
+        self._mark: float | None = None
+        self._pointer: int | None = None
+        self._strips: list[Strip] | None = None
+
+    def show(
+        self,
+        plot: Plot | None,
+        order: Sequence[str] = (),
+        *,
+        x_end: float | None = None,
+        mark: float | None = None,
+    ) -> None:
+        """A series takes its colour from its name's place in `order`, else from its own place.
+
+        The x axis reaches at least `x_end`, so that a growing line leaves the axis still.
+        `mark` is an x that gets a vertical rule.
+        """
+        self.plot, self._order, self._x_end, self._mark = plot, order, x_end, mark
+        self._redraw()
+
+    def _redraw(self) -> None:
+        self._strips = None
+        self.refresh()
+
+    def notify_style_update(self) -> None:
+        super().notify_style_update()
+        self._strips = None
+
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        place = event.get_content_offset(self)
+        self._point_at(None if place is None else place.x)
+
+    def on_leave(self) -> None:
+        self._point_at(None)
+
+    def _point_at(self, column: int | None) -> None:
+        if column != self._pointer:
+            self._pointer = column
+            self._redraw()
+
+    def render_line(self, y: int) -> Strip:
+        width, height = self.size
+        if not self._strips or (self._strips[0].cell_length, len(self._strips)) != (width, height):
+            lines = self._draw(width, height)
+            lines += [[]] * (height - len(lines))
+            base = self.rich_style
+            self._strips = [Strip(line).adjust_cell_length(width, base) for line in lines[:height]]
+        return self._strips[y] if y < len(self._strips) else Strip.blank(width)
+
+    def _draw(self, width: int, height: int) -> list[list[Segment]]:
+        plot = self.plot
+        label, axis, title = (
+            self.get_component_rich_style(f"plot--{part}") for part in ("label", "axis", "title")
+        )
+        if plot is None or not any(series.x for series in plot.series) or width < 20 or height < 5:
+            return [*[[]] * (height // 2), [Segment(self.empty.center(width), label)]]
+        from evolab.tui.widgets.raster import Raster  # NumPy, which the first screen does without
+
+        names = [series.name for series in plot.series]
+        order = list(dict.fromkeys([*self._order, *names]))
+        slots = [order.index(name) for name in names] if self._order else list(range(len(names)))
+        looks = [series_look(slot, self.app.current_theme.dark) for slot in slots]
+        head = [[Segment(_fit(plot.title, width), title)]] if plot.title and height >= 12 else []
+        head.append([Segment(_fit(f"↑ {plot.y_label}", width), label)])
+        most = max((height - 6) // 4, 1)
+        legend = self._legend([f"{name} 0.000" for name in names], looks, width, most)
+        raster = Raster(plot, width, height - len(head) - len(legend) - 2, self._x_end)
+        rule = raster.column_of(self._mark) if self._mark is not None else None
+        x_label = f"{plot.x_label} →"
+        if self._pointer is not None and self._pointer >= raster.margin:
+            rule = self._pointer - raster.margin
+            x, values = raster.read(rule)
+            x_label = f"{plot.x_label} {x}"
+            names = [f"{name} {value}" for name, value in zip(names, values, strict=True)]
+        raster.draw([marker for marker, _ in looks], rule, many_markers=self.app.no_color)
+        body = self._body(raster, [colour for _, colour in looks], label, axis)
+        foot = [
+            [Segment(raster.x_axis(_fit(x_label, raster.width - 4)), label)],
+            [Segment(raster.x_labels(), label)],
+        ]
+        return head + body + foot + self._legend(names, looks, width, len(legend))
+
+    def _body(
+        self, raster: "Raster", colours: list[str], label: Style, axis: Style
+    ) -> list[list[Segment]]:
+        base, background = self.rich_style, self.background_colors[1]
+        strength = min(0.15, 0.3 / len(colours) ** 0.5)
+        shades = [background.blend(Color.parse(colour), strength).rich_color for colour in colours]
+        styles: dict[tuple[int, int], Style] = {}
+        lines = []
+        for tick, cells in zip(raster.y_labels(), raster.cells(), strict=True):
+            line = [Segment(tick, label)]
+            for key, run in groupby(cells, key=lambda cell: cell[1:]):
+                if key not in styles:
+                    ink, band = key
+                    styles[key] = base + Style(
+                        color=colours[ink] if ink >= 0 else axis.color,
+                        bgcolor=shades[band] if band >= 0 else None,
+                    )
+                line.append(Segment("".join(cell[0] for cell in run), styles[key]))
+            lines.append(line)
+        return lines
+
+    def _legend(
+        self, names: list[str], looks: list[tuple[str, str]], width: int, most: int
+    ) -> list[list[Segment]]:
+        base = self.rich_style
+        lines: list[list[Segment]] = [[]]
+        used = 0
+        for place, (name, (marker, colour)) in enumerate(zip(names, looks, strict=True)):
+            text = f" {_fit(name, width - 12)}  "
+            last = len(lines) == most
+            spare = 6 if last and place < len(names) - 1 else 0
+            if used and used + cell_len(text) - 1 + spare > width:
+                if last:
+                    lines[-1].append(Segment(f"+{len(names) - place}", base))
+                    break
+                lines.append([])
+                used = 0
+            lines[-1] += [Segment(marker, base + Style(color=colour)), Segment(text, base)]
+            used += cell_len(text) + 1
+        return lines
+
+
+def _fit(text: str, width: int) -> str:
+    return excerpt(printable(text).replace("\n", " "), max(width, 2))

@@ -1,0 +1,145 @@
+"""A list with columns and a cursor. Only the rows on screen are read, so any length is quick."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from rich.cells import cell_len, set_cell_size
+from rich.segment import Segment
+from textual import events
+from textual.binding import Binding
+from textual.geometry import Region, Size, clamp
+from textual.message import Message
+from textual.reactive import reactive
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+
+from evolab.core.text import printable
+from evolab.tui.widgets.tables import fitted_widths, is_numeric
+
+SAMPLE = 200  # the rows, spread over the list, that decide the columns' widths
+
+
+class RowList(ScrollView, can_focus=True):
+    COMPONENT_CLASSES = {"row-list--header", "row-list--cursor", "row-list--empty"}
+    BINDINGS = [
+        Binding("up", "move(-1)", show=False),
+        Binding("down", "move(1)", show=False),
+        Binding("pageup", "page(-1)", show=False),
+        Binding("pagedown", "page(1)", show=False),
+        Binding("home", "jump(-1)", show=False),
+        Binding("end", "jump(1)", show=False),
+        Binding("enter", "select", show=False),
+    ]
+
+    cursor = reactive(0)
+
+    @dataclass
+    class Row(Message):
+        rows: "RowList"
+        index: int
+
+        @property
+        def control(self) -> "RowList":
+            return self.rows
+
+    class Highlighted(Row):
+        """The cursor has moved, or the rows under it have changed."""
+
+    class Clicked(Row):
+        """One click."""
+
+    class Selected(Row):
+        """Enter, or a double click."""
+
+    def __init__(self, empty: str = "", id: str | None = None, classes: str | None = None) -> None:
+        super().__init__(id=id, classes=classes)
+        self.empty = empty
+        self.columns: Sequence[str] = []
+        self.rows: Sequence[Sequence[str]] = []
+        self._widths: list[int] = []
+        self._numeric: list[bool] = []
+
+    def show(
+        self, columns: Sequence[str], rows: Sequence[Sequence[str]], cursor: int | None = None
+    ) -> None:
+        """Cells are plain text. With no `columns` there is no header."""
+        self.columns, self.rows = columns, rows
+        sample = [rows[i] for i in range(0, len(rows), len(rows) // SAMPLE + 1)]
+        cells = list(zip(*sample, strict=True))
+        self._numeric = [is_numeric(column) for column in cells]
+        self._widths = [max(cell_len(_line(cell)) for cell in column) for column in cells]
+        for place, title in enumerate(columns if rows else ()):
+            self._widths[place] = max(self._widths[place], cell_len(title))
+        self.virtual_size = Size(0, len(rows) + bool(columns))
+        before = self.cursor
+        self.cursor = before if cursor is None else cursor
+        if self.cursor == before:
+            self._announce(self.Highlighted)
+        self.refresh()
+
+    def validate_cursor(self, cursor: int) -> int:
+        return clamp(cursor, 0, max(len(self.rows) - 1, 0))
+
+    def watch_cursor(self) -> None:
+        self._reveal()
+        self._announce(self.Highlighted)
+
+    def on_resize(self) -> None:
+        self._reveal()
+
+    def _reveal(self) -> None:
+        # The header covers the first line on screen, so the cursor needs the line above it too.
+        region = Region(0, self.cursor, 1, 1 + bool(self.columns))
+        self.scroll_to_region(region, animate=False, immediate=True, force=True)
+
+    def _announce(self, kind: type[Row]) -> None:
+        if self.rows:
+            self.post_message(kind(self, self.cursor))
+
+    def action_move(self, step: int) -> None:
+        self.cursor += step
+
+    def action_page(self, step: int) -> None:
+        self.cursor += step * max(self.size.height - 2, 1)
+
+    def action_jump(self, step: int) -> None:
+        self.cursor += step * len(self.rows)
+
+    def action_select(self) -> None:
+        self._announce(self.Selected)
+
+    def on_click(self, event: events.Click) -> None:
+        place = event.get_content_offset(self)
+        if place is not None and place.y >= bool(self.columns):
+            index = place.y + self.scroll_offset.y - bool(self.columns)
+            if index < len(self.rows):
+                self.cursor = index
+                self._announce(self.Selected if event.chain == 2 else self.Clicked)
+
+    def render_line(self, y: int) -> Strip:
+        width = self.scrollable_content_region.width
+        index = y + self.scroll_offset.y - bool(self.columns)
+        text, part = "", ""
+        if not self.rows:
+            text, part = ("" if y else f" {self.empty}"), "empty"
+        elif self.columns and y == 0:
+            text, part = " " + self._cells(self.columns, width), "header"
+        elif index == self.cursor:
+            text, part = "▸" + self._cells(self.rows[index], width), "cursor"
+        elif index < len(self.rows):
+            text = " " + self._cells(self.rows[index], width)
+        style = self.get_component_rich_style(f"row-list--{part}") if part else self.rich_style
+        return Strip([Segment(set_cell_size(text, width), style)], width)
+
+    def _cells(self, row: Sequence[str], width: int) -> str:
+        widths = fitted_widths(self._widths, width - 2 * len(self._widths) + 1)
+        cells = []
+        for cell, room, numeric in zip(map(_line, row), widths, self._numeric, strict=True):
+            if cell_len(cell) > room:
+                cell = set_cell_size(cell, room - 1) + "…"
+            cells.append(cell.rjust(room) if numeric else set_cell_size(cell, room))
+        return "  ".join(cells)
+
+
+def _line(cell: str) -> str:
+    return printable(cell).replace("\n", " ")

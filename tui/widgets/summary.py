@@ -1,0 +1,36 @@
+"""A `display.Summary`: its notes, tables and plots, one below the other."""
+
+from collections.abc import Sequence
+
+from textual.app import ComposeResult
+from textual.containers import VerticalScroll
+from textual.content import Content
+from textual.widgets import Static
+
+from evolab.core.display import Summary
+from evolab.core.text import printable
+from evolab.tui.widgets.plot import PlotView
+from evolab.tui.widgets.tables import TableView
+
+
+class SummaryView(VerticalScroll):
+    def __init__(
+        self,
+        summary: Summary | None = None,
+        order: Sequence[str] = (),
+        id: str | None = None,
+        classes: str | None = None,
+    ) -> None:
+        super().__init__(id=id, classes=classes)
+        self.summary = summary
+        self._order = order
+
+    def show(self, summary: Summary | None) -> None:
+        self.summary = summary
+        self.refresh(recompose=True)
+
+    def compose(self) -> ComposeResult:
+        if self.summary is not None:
+            yield from map(TableView, self.summary.tables)
+            yield from (PlotView(plot, self._order) for plot in self.summary.plots)
+            yield from (Static(Content(printable(note))) for note in self.summary.notes)
