@@ -1,0 +1,64 @@
+"""Moves as a table of choices: how each move that was passed over differs from the one played."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]
+
+
+class Choices:
+    """`gaps[f, r]` is feature f after rival move r, less its value after the move that was played.
+
+    A decision's rivals lie side by side, and `rivals` says how many each has: at least one.
+    """
+
+    def __init__(self, gaps: Array, rivals: Array) -> None:
+        self.gaps = gaps
+        self.rivals = rivals
+        self._starts = np.cumsum(rivals) - rivals
+
+    def __len__(self) -> int:
+        return len(self.rivals)
+
+    def of(self, features: Sequence[int]) -> "Choices":
+        """The same decisions, seen through some features only."""
+        return Choices(self.gaps[list(features)], self.rivals)
+
+    def where(self, kept: Array) -> "Choices":
+        """The decisions for which `kept` is true."""
+        return Choices(self.gaps.compress(self.spread(kept), axis=1), self.rivals[kept])
+
+    def total(self, by_rival: Array) -> Array:
+        """Sums over each decision's rivals."""
+        return np.add.reduceat(by_rival, self._starts, axis=-1)
+
+    def spread(self, by_decision: Array) -> Array:
+        """Repeats a decision's value for each of its rivals."""
+        return np.repeat(by_decision, self.rivals)
+
+    @cached_property
+    def floats(self) -> Array:
+        return self.gaps.astype(np.float32, copy=False)
+
+    @cached_property
+    def chance(self) -> Array:
+        """For each decision, the probability of guessing the move."""
+        return 1 / (self.rivals + 1)
+
+    @cached_property
+    def scales(self) -> Array:
+        """The size of each feature's typical gap, where it has one. Zero if it never has."""
+        squares = np.einsum("fr,fr->f", self.gaps, self.gaps, dtype=np.float64)
+        scales: Array = np.sqrt(squares / np.maximum(np.count_nonzero(self.gaps, axis=1), 1))
+        return scales
+
+    def hits(self, weights: Array) -> Array:
+        """For each decision: 1 if the weights put the move first, shared out among any ties."""
+        lead = weights.astype(np.float32) @ self.floats
+        beaten, tied = self.total(np.array([lead > 1e-5, abs(lead) <= 1e-5], np.int32))
+        share: Array = (beaten == 0) / (1 + tied)
+        return share

@@ -1,0 +1,109 @@
+"""The choice model: a conditional logit with lapses.
+
+A player values each move as a weighted sum of its features and picks with odds `exp(value)`,
+except that a share of moves, the lapses, are made at random. Without lapses, a few careless moves
+would be explained by features that the player never looks at.
+"""
+
+from functools import cached_property
+
+import numpy as np
+
+from evolab.core.mining.choices import Array, Choices
+
+PRIOR_SPREAD = 4.0  # in log odds for a typical gap: wide, but it keeps a strict habit finite
+MAX_LAPSE = 0.5  # beyond this, lapses and weak weights cannot be told apart
+_MIN_LAPSE = 0.001
+_TOLERANCE = 0.02  # in log likelihood
+
+
+def prior_precision(choices: Choices) -> Array:
+    return (np.maximum(choices.scales, 1) / PRIOR_SPREAD) ** 2
+
+
+class Logit:
+    """The model at given weights, with a normal prior on each. `fitted` climbs to the best."""
+
+    def __init__(
+        self,
+        choices: Choices,
+        weights: Array,
+        precision: Array,
+        centre: Array | float = 0.0,
+        lapse: float = 0.05,
+    ) -> None:
+        self.choices, self.weights, self.precision, self.centre = (
+            choices,
+            weights,
+            precision,
+            centre,
+        )
+        odds = np.exp(np.clip(weights.astype(np.float32) @ choices.floats, -40, 40))
+        meant = 1 / (1 + choices.total(odds).astype(np.float64))
+        self.lapse = _best_lapse(meant, choices.chance, lapse)
+        likelihood = (1 - self.lapse) * meant + self.lapse * choices.chance
+        penalty = precision @ (weights - centre) ** 2 / 2
+        self.objective = float(np.log(likelihood).sum() - penalty)
+        self._deliberate = ((1 - self.lapse) * meant / likelihood).astype(np.float32)
+        self._shares = odds * choices.spread(meant.astype(np.float32))
+
+    def fitted(self) -> "Logit":
+        """Newton's method, with steps halved until they help."""
+        model = self
+        for _ in range(40):
+            step = np.linalg.solve(model.information, model.gradient)
+            if step @ model.gradient < _TOLERANCE:
+                break
+            for length in 0.5 ** np.arange(8):
+                weights = model.weights + length * step
+                moved = Logit(model.choices, weights, model.precision, model.centre, model.lapse)
+                if moved.objective > model.objective:
+                    break
+            else:
+                break
+            model = moved
+        return model
+
+    @cached_property
+    def slopes(self) -> Array:
+        """Each decision's part in the gradient: features by decisions."""
+        slopes: Array = -self._expected * self._deliberate
+        return slopes
+
+    @cached_property
+    def gradient(self) -> Array:
+        pull = self.precision * (self.weights - self.centre)
+        gradient: Array = self.slopes.sum(axis=1, dtype=np.float64) - pull
+        return gradient
+
+    @cached_property
+    def information(self) -> Array:
+        """The objective's curvature or, where that does not point to a peak, an upper bound."""
+        deliberate, expected = self._deliberate, self._expected
+        weighted = self.choices.floats * np.sqrt(self._shares * self.choices.spread(deliberate))
+        bound = (weighted @ weighted.T).astype(np.float64) - (expected * deliberate) @ expected.T
+        # The ridge grows with the data, to outweigh rounding where features are exact sums.
+        bound += np.diag(self.precision + 1e-5 * np.abs(np.diag(bound)))
+        exact: Array = bound - (expected * (deliberate * (1 - deliberate))) @ expected.T
+        try:
+            np.linalg.cholesky(exact)
+        except np.linalg.LinAlgError:
+            return np.asarray(bound)
+        return exact
+
+    @cached_property
+    def _expected(self) -> Array:
+        """The gap that the model expects in each feature and decision."""
+        return self.choices.total(self.choices.floats * self._shares)
+
+
+def _best_lapse(meant: Array, chance: Array, lapse: float) -> float:
+    """Newton's method for the share of lapses, on its logarithm, which keeps it above zero."""
+    gain = chance - meant
+    for _ in range(8):
+        ratio = gain / (meant + lapse * gain)
+        factor = 1 + ratio.sum() / (lapse * (ratio @ ratio) + 1e-9)
+        before, lapse = lapse, min(max(lapse * max(factor, 0.25), _MIN_LAPSE), MAX_LAPSE)
+        if abs(lapse - before) < 0.02 * lapse:
+            break
+    return float(lapse)
