@@ -1,5 +1,6 @@
 """A game as it is kept, whether it was played here or imported, and a player's notes."""
 
+from hashlib import blake2b
 from typing import Literal
 
 from msgspec import Struct
@@ -22,13 +23,19 @@ class Record(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
     event: str = ""
     source: str = ""  # the file that it was imported from; empty for a game played here
     id: str = ""  # a logged game's identity, which it keeps as it grows
-    assisted: tuple[int, ...] = ()  # the moves made after a hint or an undo
+    updated: str = ""  # the time of a logged game's last event
+    assisted: tuple[int, ...] = ()  # the moves that were pasted, or made after a hint or an undo
     seconds: tuple[float, ...] = ()  # thinking time for each move, where it is known
     resigned: Colour | None = None
+    known_as: tuple[str, ...] = ()  # its fingerprints under other names, such as before a rename
 
     @property
     def year(self) -> str:
         return self.date[:4]
+
+    @property
+    def fingerprint(self) -> str:
+        return fingerprint(self.transcript, self.black, self.white, self.year)
 
     @property
     def sides(self) -> tuple[tuple[str, Kind], tuple[str, Kind]]:
@@ -49,3 +56,9 @@ class Note(Struct, frozen=True, kw_only=True, omit_defaults=True):
 def name_key(name: str) -> str:
     """Names that differ only in case or spacing are one player's."""
     return " ".join(name.split()).casefold()
+
+
+def fingerprint(transcript: str, black: str, white: str, year: str) -> str:
+    """Equal for the same game from any file: the same moves, names and year."""
+    text = "\n".join((transcript, name_key(black), name_key(white), year))
+    return blake2b(text.encode("utf-8", "surrogatepass"), digest_size=10).hexdigest()

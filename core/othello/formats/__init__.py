@@ -1,0 +1,1 @@
+"""Othello game files: a module for each format."""

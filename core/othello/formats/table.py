@@ -1,0 +1,202 @@
+"""A game a line or a row: transcripts, CSV and JSON."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import chain
+from typing import Any
+
+import msgspec
+
+from evolab.core.errors import InputError
+from evolab.core.othello.formats.entry import (
+    Entry,
+    Parsed,
+    check_count,
+    clean_date,
+    clean_name,
+    colour_of,
+    kind_of,
+    move_indices,
+)
+from evolab.core.text import excerpt
+
+Row = tuple[int, list[str]]  # its line, and its cells
+
+_SAMPLE = 200  # rows that decide the layout
+_MOVES = re.compile(r"(?:[a-h][1-8]|pass|pa|ps|--|[\s.,;:)-]|\d++)++", re.I)
+_SQUARE = re.compile(r"[a-h][1-8]", re.I)
+_BEGINS_A_GAME = re.compile(r"[\s\"]*(\d+[.)]\s*)?[a-z]\d[\s,;-]*([a-z]\d|pa|ps|--|$)", re.I)
+_QUOTED_FORMULA = re.compile(r"'(?=\s*[=+@-])")
+
+# Each column that evolab uses, and its other names: without case, blanks or punctuation.
+_COLUMNS = {
+    "black": ("blackplayer", "blackname", "playerblack", "blackplayername", "pb"),
+    "white": ("whiteplayer", "whitename", "playerwhite", "whiteplayername", "pw"),
+    "blackkind": ("blacktype",),
+    "whitekind": ("whitetype",),
+    "date": ("year", "played", "datetime", "timestamp"),
+    "event": ("tournament", "tournamentname"),
+    "assistedmoves": (),
+    "resigned": (),
+    "chosen": (),
+    "transcript": ("moves", "gamemoves"),
+}
+_FIELDS = {name: field for field, names in _COLUMNS.items() for name in (field, *names)}
+
+
+def read_lines(text: str) -> Parsed:
+    """CSV if a separator sets a column of transcripts apart from others, else a game a line."""
+    check_count(text.count("\n"))
+    sample = "\n".join(text[:1_000_000].split("\n", _SAMPLE)[:_SAMPLE])
+    whole_lines = sum(map(_moves_in, sample.split("\n")))
+    layouts = [(_transcript_column(sample, separator), separator) for separator in ",;\t|"]
+    (moves, column), separator = max(layouts, key=lambda layout: layout[0][0])
+    if moves > whole_lines:
+        return _read_csv(text, separator, column)
+    return _read_transcripts(text)
+
+
+def read_json(text: str) -> Parsed:
+    """A list of objects, as `evolab games --json` prints, or an object a line."""
+    if text.lstrip().startswith("["):
+        check_count(text.count("{"))
+        rows = _decoded(text)
+        if not isinstance(rows, list):
+            raise InputError("It begins like JSON, but is not a valid list of games.")
+        return Parsed([_from_object(0, row) for row in rows])
+    check_count(text.count("\n"))
+    lines = [(n, _decoded(line)) for n, line in enumerate(text.split("\n"), 1) if line.strip()]
+    first = lines[0][1]
+    if isinstance(first, dict) and "format" in first and "transcript" not in first:
+        del lines[0]  # the header of a file from another saves folder
+    return Parsed([_from_object(line, row) for line, row in lines])
+
+
+def _moves_in(cell: str) -> int:
+    return len(_SQUARE.findall(cell)) if _MOVES.fullmatch(cell) else 0
+
+
+def _rows(text: str, separator: str) -> Iterator[Row]:
+    """The rows that hold anything. A quote that is never closed spoils its own line alone."""
+    lines = io.StringIO(text).readlines()
+    at = 0
+    while at < len(lines):
+        line, taken = lines[at], 1
+        if '"' not in line:
+            cells = line.rstrip("\n").split(separator)
+        else:
+            ahead = (lines[i] for i in range(at, min(at + 20, len(lines))))
+            reader = csv.reader(ahead, delimiter=separator, skipinitialspace=True, strict=True)
+            try:
+                cells, taken = next(reader), reader.line_num
+            except csv.Error:
+                cells = [cell.strip().strip('"') for cell in line.split(separator)]
+        if any(map(str.strip, cells)):
+            yield at + 1, cells
+        at += taken
+
+
+def _transcript_column(sample: str, separator: str) -> tuple[int, int]:
+    """How many moves the column with the most holds, and which it is."""
+    moves: Counter[int] = Counter()
+    for _, cells in _rows(sample, separator):
+        for column, cell in enumerate(cells[:_SAMPLE]):
+            moves[column] += _moves_in(cell)
+    return max(
+        ((count, column) for column, count in moves.items()), key=lambda c: c[0], default=(0, 0)
+    )
+
+
+def _read_transcripts(text: str) -> Parsed:
+    lines = [(n, line.strip()) for n, line in enumerate(text.split("\n"), 1)]
+    lines = [(n, line) for n, line in lines if line.strip(",; \t") and not line.startswith("#")]
+    games = (
+        at for at, (_, line) in enumerate(lines) if _moves_in(line) or _BEGINS_A_GAME.match(line)
+    )
+    first = next(games, len(lines))
+    notices = (
+        f"Line {n}, '{excerpt(line, 40)}', was taken for a title." for n, line in lines[:first][:3]
+    )
+    return Parsed([Entry(n, line) for n, line in lines[first:]], tuple(notices))
+
+
+def _read_csv(text: str, separator: str, column: int) -> Parsed:
+    def moves_of(cells: list[str]) -> str:
+        return cells[column] if column < len(cells) else ""
+
+    rows = _rows(text, separator)
+    above: list[Row] = []
+    for row in rows:
+        above.append(row)
+        if _moves_in(moves_of(row[1])) > 1 or _BEGINS_A_GAME.match(moves_of(row[1])):
+            break
+    # Titles may lie above the header, and bad records below it.
+    at = max(range(len(above) - 1), key=lambda at: _header_likeness(above[at][1]), default=-1)
+    header = above[at][1] if at >= 0 else []
+    columns = _columns(header)
+    columns["transcript"] = column
+    entries = []
+    for line, cells in chain(above[at + 1 :], rows):
+        if cells == header or ("chosen" in columns and not moves_of(cells)):
+            continue  # a decision table gives each game on the first of its rows
+        fields = {field: cells[at] for field, at in columns.items() if at < len(cells)}
+        entries.append(_from_fields(line, {f: _unquoted(cell) for f, cell in fields.items()}))
+    return Parsed(entries)
+
+
+def _header_likeness(cells: list[str]) -> tuple[int, int]:
+    return len(_columns(cells)), sum(bool(cell.strip()) for cell in cells)
+
+
+def _columns(header: list[str]) -> dict[str, int]:
+    """Where each known column lies. Of two with one meaning, the first counts."""
+    named = [(_field(name), at) for at, name in enumerate(header)]
+    return {field: at for field, at in reversed(named) if field}
+
+
+@lru_cache(maxsize=1024)
+def _field(name: str) -> str:
+    return _FIELDS.get(re.sub(r"[\W_]", "", name.lower()), "")
+
+
+def _unquoted(cell: str) -> str:
+    """Takes off the mark that keeps a spreadsheet from running a cell as a formula."""
+    return cell[1:] if _QUOTED_FORMULA.match(cell) else cell
+
+
+def _decoded(text: str) -> Any:
+    try:
+        return msgspec.json.decode(text)
+    except (ValueError, RecursionError):
+        return None
+
+
+def _from_object(line: int, row: Any) -> Entry:
+    if not isinstance(row, dict):
+        return Entry(line, problem="It is not a whole JSON object.")
+    fields = {_field(key): str(v) for key, v in row.items() if isinstance(v, str | int)}
+    entry = _from_fields(line, fields)
+    if isinstance(assisted := row.get("assisted"), list):
+        entry.assisted = tuple(sorted({i for i in assisted if isinstance(i, int) and i >= 0}))
+    return entry
+
+
+def _from_fields(line: int, fields: dict[str, str]) -> Entry:
+    black, white = clean_name(fields.get("black", "")), clean_name(fields.get("white", ""))
+    return Entry(
+        line,
+        fields.get("transcript", ""),
+        "",
+        black,
+        white,
+        kind_of(black, fields.get("blackkind", "")),
+        kind_of(white, fields.get("whitekind", "")),
+        clean_date(fields.get("date", "")),
+        clean_name(fields.get("event", "")),
+        assisted=move_indices(fields.get("assistedmoves", "")),
+        resigned=colour_of(fields.get("resigned", "")),
+    )

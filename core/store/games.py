@@ -1,0 +1,78 @@
+"""Every game that evolab can see: logged here, imported, or in a file of the user's."""
+
+from collections.abc import Iterable
+from operator import attrgetter
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from evolab.core.errors import InputError, SaveError
+from evolab.core.othello.formats.reading import Reading, Skipped, checked, parse_text
+from evolab.core.othello.formats.wthor import read_wthor
+from evolab.core.othello.record import Note, Record, name_key
+from evolab.core.store.archives import read_archives
+from evolab.core.store.saves import Saves
+from evolab.core.store.sessions import is_log, parse_log, read_sessions
+from evolab.core.text import printable, read_bytes, read_text
+
+MAX_FILE_MEGABYTES = 200  # 100,000 games take 7 in WTHOR, 40 in PGN and 100 in GGF
+
+_OTHER_FILES = {
+    ".jou": "It is WTHOR's list of names. Import the .wtb files that lie beside it.",
+    ".trn": "It is WTHOR's list of events. Import the .wtb files that lie beside it.",
+    **dict.fromkeys((".zip", ".gz", ".tgz", ".bz2", ".xz", ".7z"), "Unpack it first."),
+    **dict.fromkeys((".xlsx", ".xls", ".ods"), "Save the sheet as CSV first."),
+}
+
+
+def load_games(
+    saves: Saves, players: Iterable[str] | None = None
+) -> tuple[list[Record], list[str]]:
+    """The saved games of `players`, or of all, oldest first; and a message for each damaged save."""
+    log = read_sessions(saves)
+    archives, problems = read_archives(saves)
+    logged = {record.id for record in log.records}
+    imported = (record for archive in archives for record in archive.records)
+    records = [record for record in imported if record.id not in logged] + log.records
+    records.sort(key=attrgetter("date"))
+    return records if players is None else games_of(records, players), log.problems + problems
+
+
+def games_of(records: list[Record], players: Iterable[str]) -> list[Record]:
+    wanted = {name_key(player) for player in players}
+    names = {record.black for record in records} | {record.white for record in records}
+    spellings = {name for name in names if name_key(name) in wanted}
+    return [record for record in records if record.black in spellings or record.white in spellings]
+
+
+def load_notes(saves: Saves, players: Iterable[str] | None = None) -> list[Note]:
+    """What `players`, or all, said that they look at, oldest first."""
+    archives, _ = read_archives(saves, records=False)
+    notes = [note for archive in archives for note in archive.notes] + read_sessions(saves).notes
+    wanted = None if players is None else {name_key(player) for player in players}
+    chosen = (note for note in notes if wanted is None or name_key(note.player) in wanted)
+    return sorted(dict.fromkeys(chosen), key=attrgetter("when"))
+
+
+def read_game_file(path: Path) -> Reading:
+    """The legal games of a file in any format that evolab reads. Nothing is saved."""
+    if advice := _OTHER_FILES.get(path.suffix.lower()):
+        raise InputError(f"Cannot use {path}. {advice}")
+    binary = path.suffix.lower() == ".wtb"
+    content = (read_bytes if binary else read_text)(path, MAX_FILE_MEGABYTES)
+    try:
+        if isinstance(content, bytes):
+            return checked(read_wthor(content, path.parent), path)
+        return _read_log(content, path) if is_log(content) else checked(parse_text(content), path)
+    except (InputError, SaveError) as error:
+        raise InputError(f"Cannot use {path}. {error}") from error
+
+
+def _read_log(text: str, path: Path) -> Reading:
+    log = parse_log(text, path.name)
+    return Reading(
+        [replace(record, source=printable(path.name)) for record in log.records],
+        skipped=[Skipped(0, problem, str(path)) for problem in log.problems],
+        notes=log.notes,
+        origins={**log.origins, **dict(zip(log.notes, log.note_origins, strict=True))},
+    )
