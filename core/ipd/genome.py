@@ -1,0 +1,81 @@
+"""Genomes as the kernels hold them: a row of two words, the replies and the starting memory.
+
+Character i of the text is bit i of the replies. The starting memory follows, oldest move first.
+"""
+
+import numpy as np
+
+from evolab.core.ipd.bits import ALL, Floats, Words, binary_digits, random_bits
+from evolab.core.ipd.game import HABIT, NO_HABIT, REPLIES, START
+from evolab.core.jit import inline, jitable
+
+
+@inline
+def reply_bits(memory: int) -> int:
+    return 1 << 2 * memory
+
+
+@inline
+def genome_length(memory: int) -> int:
+    """6, 20 or 70."""
+    return reply_bits(memory) + 2 * memory
+
+
+def genome_words(text: str, memory: int) -> tuple[int, int]:
+    replies = reply_bits(memory)
+    return int(text[:replies][::-1], 2), int(text[replies:], 2)
+
+
+def genome_text(genome: Words, memory: int) -> str:
+    replies = f"{int(genome[REPLIES]):0{reply_bits(memory)}b}"
+    return f"{replies[::-1]}{int(genome[START]):0{2 * memory}b}"
+
+
+@inline
+def widening(memory: int) -> np.uint64:
+    """The factor that repeats a short table of replies, so that older rounds do not matter."""
+    return ALL // (ALL >> np.uint64(64 - reply_bits(memory)))
+
+
+@jitable
+def as_players(genomes: Words, memory: int) -> Words:
+    repeat = widening(memory)
+    players = np.empty((len(genomes), 3), np.uint64)
+    for i in range(len(genomes)):
+        players[i, REPLIES] = genomes[i, REPLIES] * repeat
+        players[i, START], players[i, HABIT] = genomes[i, START], NO_HABIT
+    return players
+
+
+@jitable
+def sample(chances: Floats, memory: int, count: int, key: np.uint64) -> Words:
+    """Genomes whose character i is 1 with probability `chances[i]`."""
+    width = reply_bits(memory)
+    start = np.empty(2 * memory, np.float64)
+    for bit in range(2 * memory):
+        start[bit] = chances[len(chances) - 1 - bit]
+    reply_digits, start_digits = binary_digits(chances[:width]), binary_digits(start)
+    genomes = np.empty((count, 2), np.uint64)
+    for i in range(count):
+        genomes[i, REPLIES] = random_bits(reply_digits, width, key, 2 * i)
+        genomes[i, START] = random_bits(start_digits, 2 * memory, key, 2 * i + 1)
+    return genomes
+
+
+@jitable
+def sample_evenly(chance: float, memory: int, count: int, key: np.uint64) -> Words:
+    """Genomes whose every character is 1 with the same probability."""
+    chances = np.empty(genome_length(memory), np.float64)
+    for i in range(len(chances)):
+        chances[i] = chance
+    return sample(chances, memory, count, key)
+
+
+@inline
+def character(genomes: Words, row: int, place: int, memory: int) -> float:
+    """Character `place` of a genome's text, as 0 or 1."""
+    if place < reply_bits(memory):
+        bits = genomes[row, REPLIES] >> np.uint64(place)
+    else:
+        bits = genomes[row, START] >> np.uint64(genome_length(memory) - 1 - place)
+    return float(bits & np.uint64(1))

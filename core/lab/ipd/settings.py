@@ -1,0 +1,146 @@
+"""An arm's settings. The defaults are those of the paper's Table 1."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct, field
+
+from evolab.core.ipd.game import MAX_ROUNDS
+from evolab.core.ipd.rules import MAX_PAYOFF, Rules
+
+MAX_POPULATION = 10_000
+MAX_GENERATIONS = 100_000_000
+MAX_PANEL = 1_000
+
+# The paper can be read either way, and its headline result depends on which.
+READINGS = {"all": "all samples", "population": "the population only"}
+
+Chance = Annotated[float, Meta(ge=0, le=1)]
+Payoff = Annotated[float, Meta(ge=-MAX_PAYOFF, le=MAX_PAYOFF)]
+Size = Annotated[int, Meta(ge=2, le=MAX_POPULATION)]
+Length = Annotated[int, Meta(ge=1, le=MAX_GENERATIONS)]
+Algorithm = Annotated[
+    Literal["ga", "pbil"],
+    Meta(description="A genetic algorithm, or population-based incremental learning."),
+]
+_PAPER = Rules()
+
+
+class Settings(Struct, frozen=True, kw_only=True):
+    """What both algorithms take. Keyword-only fields come last, after an algorithm's own."""
+
+    memory: Annotated[
+        int, Meta(ge=1, le=3, description="Rounds remembered: a genome of 6, 20 or 70 characters.")
+    ] = 3
+    # A genome of 6 or 20 characters that was typed without quotes arrives as a number.
+    panel: Annotated[
+        Annotated[list[str | int], Meta(max_length=MAX_PANEL)] | str,
+        Meta(description="Fixed opponents: names, genomes or 'classics'. Empty: the population."),
+    ] = field(default_factory=list)
+    rounds: Annotated[int, Meta(ge=1, le=MAX_ROUNDS, description="Rounds in a game.")] = (
+        _PAPER.rounds
+    )
+    noise: Annotated[Chance, Meta(description="The chance that a move comes out reversed.")] = 0.0
+    reward: Annotated[Payoff, Meta(description="The payoff when both cooperate.")] = _PAPER.reward
+    sucker: Annotated[Payoff, Meta(description="The payoff for cooperating alone.")] = _PAPER.sucker
+    temptation: Annotated[Payoff, Meta(description="The payoff for defecting alone.")] = (
+        _PAPER.temptation
+    )
+    punishment: Annotated[Payoff, Meta(description="The payoff when both defect.")] = (
+        _PAPER.punishment
+    )
+    record_every: Annotated[
+        Length | None,
+        Meta(description="Generations to a data point. Unset: as many points as the first arm."),
+    ] = None
+
+    @property
+    def rules(self) -> Rules:
+        return Rules(*(getattr(self, name) for name in Rules._fields))
+
+
+Generations = Annotated[
+    Length | None,
+    Meta(description="Unset: to match the first arm's budget; there, 300 (GA) or 6,000 (PBIL)."),
+]
+
+
+class GASettings(Settings, frozen=True):
+    algorithm: Algorithm = "ga"
+    population: Annotated[Size, Meta(description="Strategies in each generation.")] = 100
+    generations: Generations = None
+    mutation: Annotated[
+        Chance, Meta(description="The chance that each character of a child flips.")
+    ] = 0.007
+    selection: Annotated[
+        Literal["roulette", "tournament", "sigma"],
+        Meta(description="How parents are drawn. The fittest is always one of them."),
+    ] = "roulette"
+    tournament_size: Annotated[
+        int, Meta(ge=1, le=1000, description="Entrants to a tournament, for that selection.")
+    ] = 2
+    crossover: Annotated[
+        Literal["one-point", "uniform"], Meta(description="How two parents are mixed.")
+    ] = "one-point"
+
+    @property
+    def opponents(self) -> int:
+        return len(self.panel) or self.population - 1
+
+
+class PBILSettings(Settings, frozen=True):
+    algorithm: Algorithm = "pbil"
+    population: Annotated[Size, Meta(description="Candidates sampled in each generation.")] = 5
+    generations: Generations = None
+    pool: Annotated[
+        int, Meta(ge=1, le=MAX_POPULATION, description="Opponents sampled to test the candidates.")
+    ] = 99
+    learning_rate: Annotated[
+        Chance, Meta(description="How far the probabilities move towards the fittest.")
+    ] = 0.025
+    mutation: Annotated[
+        Chance,
+        Meta(description="Standard mutation: the chance that a character flips (paper: 0.007)."),
+    ] = 0.0
+    guided_mutation: Annotated[
+        Chance,
+        Meta(description="The chance that a character copies the last fittest (paper: 0.9)."),
+    ] = 0.0
+    mutate: Annotated[
+        Literal["all", "population"],
+        Meta(description="Which samples either mutation acts on: all, or the candidates only."),
+    ] = "all"
+    negative_learning_rate: Annotated[
+        Chance, Meta(description="A further move, where the least fit differs from the fittest.")
+    ] = 0.0
+    shift_probability: Annotated[
+        Chance, Meta(description="The chance that a probability is shifted, each generation.")
+    ] = 0.0
+    shift_amount: Annotated[
+        Chance, Meta(description="How far a shift moves it, towards 0 or 1 at random.")
+    ] = 0.05
+
+    @property
+    def opponents(self) -> int:
+        return len(self.panel) or self.pool
+
+
+ArmSettings = GASettings | PBILSettings
+
+
+def idle_settings(settings: ArmSettings) -> list[str]:
+    """A remark on each setting that was changed and yet, beside the others, does nothing."""
+    if isinstance(settings, GASettings):
+        idle = {"tournament_size": settings.selection != "tournament" and "a tournament selection"}
+    else:
+        mutating = settings.mutation or settings.guided_mutation
+        idle = {
+            "pool": bool(settings.panel) and "an empty 'panel'",
+            "mutate": not mutating and "'mutation' or 'guided_mutation' above 0",
+            "shift_amount": not settings.shift_probability and "'shift_probability' above 0",
+        }
+    default = type(settings)()
+    return [
+        f"'{name}' does nothing without {needs}"
+        for name, needs in idle.items()
+        if needs and getattr(settings, name) != getattr(default, name)
+    ]

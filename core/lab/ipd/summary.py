@@ -1,0 +1,186 @@
+"""What an experiment's arms came to: their budgets, how they compare, and what they evolved."""
+
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+from msgspec import to_builtins
+
+from evolab.core.display import Summary, Table
+from evolab.core.ipd.game import play_all
+from evolab.core.ipd.rules import earnings, origin
+from evolab.core.ipd.strategy import Strategy, players
+from evolab.core.lab.ipd.budget import evaluations
+from evolab.core.lab.ipd.claims import paper_comparisons, paper_figures, paper_verdicts
+from evolab.core.lab.ipd.comparison import Comparison, Runs, compare, ratio_plot, recorded
+from evolab.core.lab.ipd.jackknife import combine
+from evolab.core.lab.ipd.runs import panel_players
+from evolab.core.lab.ipd.settings import READINGS, GASettings, PBILSettings, idle_settings
+from evolab.core.lab.model import Arm, Experiment, RunRecord
+from evolab.core.rng import derive_key
+from evolab.core.stats import Estimate, mean_estimate
+
+CLAIMS = "ipd-paper"
+_FEW_ARMS = 4  # up to this many, every pair is compared at the end, and not only with the first
+_FINALISTS = 1000  # runs whose fittest are played against each other for an arm's best
+
+
+def summarise(experiment: Experiment, runs: Runs, threads: int) -> Summary:
+    arms, seed = experiment.arms, experiment.seed
+    first, *others = arms
+    against_first = {arm.name: compare(first, arm, runs, seed, threads) for arm in others}
+    comparisons = list(against_first.values())
+    if len(arms) <= _FEW_ARMS:
+        comparisons += [compare(a, b, runs, seed, points=1) for a, b in combinations(others, 2)]
+
+    results: dict[str, Any] = {"arms": {}}
+    tables, plots = [_arms_table(arms, runs)], []
+    head_to_head = bool(others) and all(
+        arm.settings.rules == first.settings.rules and not arm.settings.panel for arm in arms
+    )
+    for arm in arms:
+        score = _final(runs[arm.name], "fitness")
+        if head_to_head:
+            score = _advantage(against_first.get(arm.name))
+        results["arms"][arm.name] = _arm_results(arm, runs[arm.name], score, seed) | {
+            "score_is": f"relative mean fitness over {first.name}" if head_to_head else "fitness"
+        }
+
+    verdicts = Summary({})
+    if experiment.claims == CLAIMS:
+        comparisons += paper_comparisons(experiment, runs, threads)
+        plots += paper_figures(arms, comparisons)
+        verdicts = paper_verdicts(arms, comparisons)
+    if others:
+        results["relative_fitness"] = [_comparison_results(each) for each in comparisons]
+        tables.append(_comparison_table(comparisons))
+    if others and not plots:
+        plots.append(ratio_plot("ipd-relative-fitness", "Relative mean fitness", against_first))
+    best = [[name, arm["best"]] for name, arm in results["arms"].items()]
+    note = "To see what one does: evolab strategy GENOME"
+    tables += [*verdicts.tables, Table("Best strategies", ["Arm", "Genome"], best, note)]
+    return Summary(results | verdicts.results, tables, plots, verdicts.notes + _notes(arms))
+
+
+def _final(runs: list[RunRecord], metric: str) -> Estimate:
+    return mean_estimate([run.curve.metrics[metric][-1] for run in runs])
+
+
+def _advantage(comparison: Comparison | None) -> Estimate:
+    """An arm's relative mean fitness over the first arm, which is 1 for the first itself."""
+    return combine(np.reciprocal, comparison.ratios()).estimate() if comparison else Estimate(1.0)
+
+
+def _arm_results(arm: Arm, runs: list[RunRecord], score: Estimate, seed: int) -> dict[str, Any]:
+    results = {
+        "best": _best(arm, runs, seed),
+        "algorithm": arm.settings.algorithm,
+        "runs": len(runs),
+        "generations": arm.settings.generations,
+        "evaluations": evaluations(arm.settings),
+        "score": score.value,
+        "interval": score.interval and list(score.interval),
+    }
+    for metric in ("fitness", "cooperation"):
+        final = _final(runs, metric)
+        results |= {metric: final.value, f"{metric}_interval": to_builtins(final.interval)}
+    return results | ({"mutate": reading} if (reading := _reading(arm)) else {})
+
+
+def _best(arm: Arm, runs: list[RunRecord], seed: int) -> str:
+    """Of each run's last fittest, the one that does best against the whole arm, or its panel.
+
+    Fitness itself cannot choose between runs, since each run's was earned against its own kind.
+    """
+    runs, rules = runs[:_FINALISTS], arm.settings.rules
+    finalists = [Strategy(run.outcome["best"]) for run in runs if run.outcome]
+    field = panel_players(tuple(arm.settings.panel))
+    if not len(field):
+        field = recorded(arm, runs, np.array([-1]))[0]
+    key = np.uint64(derive_key(seed, arm.name, "best"))
+    tally, _ = play_all(players(finalists), field, False, rules.rounds, rules.noise, key)
+    mine, theirs, both = tally.T
+    earned = earnings(mine, theirs, both, len(field) * rules.rounds, rules)
+    return finalists[int(earned.argmax())].genome
+
+
+def _reading(arm: Arm) -> str:
+    """Which samples were mutated, where that is a question."""
+    settings = arm.settings
+    mutating = isinstance(settings, PBILSettings) and settings.mutation + settings.guided_mutation
+    return settings.mutate if mutating else ""
+
+
+def _method(settings: GASettings | PBILSettings) -> str:
+    if isinstance(settings, GASettings):
+        return "GA"
+    rates = {"standard": settings.mutation, "guided": settings.guided_mutation}
+    return ", ".join(["PBIL", *(f"{kind} {rate:g}" for kind, rate in rates.items() if rate)])
+
+
+def _arms_table(arms: list[Arm], runs: Runs) -> Table:
+    rows = [
+        [
+            arm.name,
+            _method(arm.settings),
+            f"{arm.runs:,}",
+            f"{evaluations(arm.settings):,}",
+            _final(runs[arm.name], "fitness").text(2),
+            f"{_final(runs[arm.name], 'cooperation').value:.0%}",
+        ]
+        for arm in arms
+    ]
+    columns = ["Arm", "Method", "Runs", "Evaluations", "Fitness", "Cooperation"]
+    note = (
+        "Evaluations are a run's budget. Fitness is the mean payoff a round at the last data "
+        "point, against the run's own opponents, with its 95% interval over runs."
+    )
+    return Table("Prisoner's dilemma", columns, rows, note)
+
+
+def _comparison_results(comparison: Comparison) -> dict[str, Any]:
+    ratio = comparison.ratios().estimate()
+    return {
+        "a": comparison.a,
+        "b": comparison.b,
+        "ratio": ratio.value,
+        "interval": ratio.interval and list(ratio.interval),
+        "evaluations": comparison.evaluations[:, -1].tolist(),
+    }
+
+
+def _comparison_table(comparisons: list[Comparison]) -> Table:
+    rows = []
+    for each in comparisons:
+        spent = dict.fromkeys(f"{count:,}" for count in each.evaluations[:, -1].tolist())
+        rows.append([each.a, each.b, each.ratios().estimate().text(), " and ".join(spent)])
+    note = (
+        "The strategies that A recorded play all of B's, at the last point that both budgets "
+        "reach. Above 1, A is ahead. The 95% interval resamples runs on both sides."
+    )
+    return Table("Relative mean fitness", ["A", "B", "A over B", "At evaluations"], rows, note)
+
+
+def _notes(arms: list[Arm]) -> list[str]:
+    notes = []
+    for reading, words in READINGS.items():
+        if names := [arm.name for arm in arms if _reading(arm) == reading]:
+            notes.append(f"PBIL's mutation acted on {words} (mutate={reading}) in {_some(names)}.")
+    budgets = [evaluations(arm.settings) for arm in arms]
+    if max(budgets) > 1.01 * min(budgets):
+        notes.append("The budgets differ, so arms are compared at equal evaluations.")
+    if len({arm.settings.rules for arm in arms}) > 1:
+        notes.append("The arms' rounds, noise or payoffs differ. A and B meet under A's.")
+    if any(origin(arm.settings.rules) for arm in arms):
+        notes.append(
+            "Ratios and roulette shares measure payoffs from the lowest, as it is negative."
+        )
+    idle: dict[str, list[str]] = {}
+    for arm in arms:
+        for remark in idle_settings(arm.settings):
+            idle.setdefault(remark, []).append(arm.name)
+    return notes + [f"In {_some(names)}, {remark}." for remark, names in idle.items()]
+
+
+def _some(names: list[str]) -> str:
+    return " and ".join(names) if len(names) <= 2 else f"{len(names)} arms"

@@ -1,0 +1,70 @@
+"""Prisoner's dilemma strategies saved by name, and finding the strategy that a user means."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from evolab.core.errors import InputError, UnknownNameError, suggest
+from evolab.core.ipd.strategy import (
+    CLASSICS,
+    Strategy,
+    classic_named,
+    looks_like_genome,
+    parse_genome,
+)
+from evolab.core.store.saves import Saves
+from evolab.core.store.shelf import Named, Shelf
+from evolab.core.text import checked_name, excerpt
+
+ALL_CLASSICS = "classics"  # stands for the thirteen, wherever several strategies are named
+
+
+class SavedStrategy(Named):
+    genome: Annotated[str, Meta(pattern=r"\A([01]{6}|[01]{20}|[01]{70})\Z")]
+
+
+def strategies(saves: Saves) -> Shelf[SavedStrategy]:
+    return Shelf(SavedStrategy, "strategy", saves.path / "strategies")
+
+
+def resolve_strategy(text: str, saves: Saves) -> Strategy:
+    """A classic's name, a genome, or the name of a saved strategy."""
+    if classic := classic_named(text):
+        return classic
+    if looks_like_genome(text):
+        return Strategy(parse_genome(text))
+    shelf = strategies(saves)
+    try:
+        saved = shelf.get(text)
+    except UnknownNameError:
+        hint = suggest(text, (known.name for known in (*CLASSICS, *shelf.items()[0])))
+        raise UnknownNameError(
+            f"'{excerpt(text)}' is neither a genome nor a strategy's name.{hint}"
+        ) from None
+    return Strategy(saved.genome, saved.name)
+
+
+def resolve_strategies(texts: list[str], saves: Saves) -> list[Strategy]:
+    found: list[Strategy] = []
+    for text in texts:
+        found += CLASSICS if _means_all(text) else [resolve_strategy(text, saves)]
+    return found
+
+
+def save_strategy(strategy: Strategy, name: str, saves: Saves) -> Strategy:
+    """Never overwrites: a name that is taken, or that would mean something else, is refused."""
+    name = checked_name(name, "strategy")
+    if classic_named(name) or _means_all(name):
+        raise InputError(f"'{name}' is a built-in name. Choose another.")
+    if looks_like_genome(name):
+        raise InputError(f"'{name}' would be read as a genome. Choose another name.")
+    if strategy.habit:
+        raise InputError(
+            f"{strategy.name} is more than its genome once there is noise, so use it by its name."
+        )
+    strategies(saves).put(SavedStrategy(name, strategy.genome))
+    return Strategy(strategy.genome, name)
+
+
+def _means_all(text: str) -> bool:
+    return text.strip().casefold() == ALL_CLASSICS
