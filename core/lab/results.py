@@ -49,7 +49,7 @@ def write_curves(saved: SavedExperiment, runs: Runs) -> None:
             for number, record in enumerate(records, 1):
                 curve = record.curve
                 columns = [curve.generation, curve.games, curve.seconds]
-                values = (curve.metrics.get(name, repeat(None)) for name in metrics)
+                values = (curve.metrics.get(name) or repeat(None) for name in metrics)
                 _write_rows(file, _cells(arm, str(number)), *columns, *values)
 
 

@@ -1,0 +1,44 @@
+import numpy as np
+import pytest
+
+from evolab.core.stats import Estimate, difference_estimate, judge, mean_estimate, t_critical
+
+
+@pytest.mark.parametrize(
+    ("freedom", "level", "printed"),
+    [
+        (1, 0.95, 12.706),
+        (9, 0.95, 2.262),
+        (29, 0.999, 3.659),
+        (120, 0.99, 2.617),
+        (10**6, 0.95, 1.96),
+    ],
+)
+def test_t_agrees_with_the_printed_tables(freedom, level, printed):
+    assert t_critical(freedom, level) == pytest.approx(printed, abs=0.001)
+
+
+def test_intervals_cover_the_truth_95_times_in_100():
+    samples = np.random.default_rng(1).normal(size=(2000, 2, 5))
+    means = [mean_estimate(a).interval for a, _ in samples]
+    differences = [difference_estimate(a, 3 * b).interval for a, b in samples]
+    for intervals in (means, differences):
+        assert np.mean([low < 0 < high for low, high in intervals]) == pytest.approx(0.95, abs=0.02)
+
+
+def test_one_value_gives_no_interval():
+    assert mean_estimate([0.5]) == Estimate(0.5, None)
+
+
+@pytest.mark.parametrize(
+    ("interval", "above", "verdict"),
+    [
+        ((1.1, 1.2), True, "confirmed"),
+        ((1.1, 1.2), False, "contradicted"),
+        ((0.8, 0.9), False, "confirmed"),
+        ((0.9, 1.2), True, "undecided"),
+        (None, True, "undecided"),
+    ],
+)
+def test_verdicts_follow_the_interval(interval, above, verdict):
+    assert judge("", Estimate(1.15, interval), 9, "", null=1, above=above).verdict == verdict
