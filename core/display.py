@@ -35,6 +35,7 @@ class Plot(Struct, frozen=True):
     series: list[Series]
     reference: float | None = None  # a level worth a rule, such as a ratio of 1
     note: str = ""
+    marks: list[tuple[float, str]] = field(default_factory=list)  # an x to rule, and its label
 
 
 class Summary(Struct, frozen=True):

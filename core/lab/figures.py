@@ -40,6 +40,9 @@ def save_figure(plot: Plot, *paths: Path) -> None:
         axes = figure.subplots()
         if plot.reference is not None:
             axes.axhline(plot.reference, color="#444444", linewidth=0.8)
+        for x, label in plot.marks:
+            axes.axvline(x, color="#888888", linewidth=0.8, linestyle=":")
+            axes.text(x, 0.97, f" {printable(label)}", transform=axes.get_xaxis_transform())
         lines = []
         for index, series in enumerate(plot.series):
             lap, shade = divmod(index, len(PALETTE))

@@ -48,9 +48,13 @@ def write_curves(saved: SavedExperiment, runs: Runs) -> None:
         for arm, records in runs.items():
             for number, record in enumerate(records, 1):
                 curve = record.curve
-                columns = [curve.generation, curve.games, curve.seconds]
-                values = (curve.metrics.get(name) or repeat(None) for name in metrics)
-                _write_rows(file, _cells(arm, str(number)), *columns, *values)
+                columns: list[Iterable[float | None]] = [
+                    curve.generation,
+                    curve.games,
+                    curve.seconds,
+                ]
+                columns += [curve.metrics.get(name) or repeat(None) for name in metrics]
+                _write_rows(file, _cells(arm, str(number)), *columns)
 
 
 def _write_plots(saved: SavedExperiment, plots: list[Plot]) -> None:
@@ -91,5 +95,6 @@ def _rankings(experiment: Experiment, results: dict[str, Any]) -> list[Table]:
             for rank, name in enumerate(names, 1)
         ]
         note = "Best first, with 95% intervals. Where intervals overlap, the order may be chance."
-        tables.append(Table(f"Sweep of {group}, ranked", ["Rank", "Arm", "Score"], rows, note))
+        columns = ["Rank", "Arm", results[names[0]].get("score_is", "score").capitalize()]
+        tables.append(Table(f"Sweep of {group}, ranked", columns, rows, note))
     return tables
