@@ -15,6 +15,7 @@ from evolab.core.errors import EvolabError
 from evolab.core.store.saves import Preferences, Saves
 from evolab.core.text import checked_name, printable
 from evolab.tui.actions import actions
+from evolab.tui.live import LiveRuns
 from evolab.tui.tab import PlayAgainst, ShowFeatures, StartGP, Tab
 from evolab.tui.themes import DARK, LIGHT
 from evolab.tui.widgets.bars import KeyBar, StatusBar, TabBar
@@ -66,6 +67,7 @@ class EvolabApp(App[None]):
         self.player = Preferences().player
         self.tabs: dict[str, Tab] = {}
         self.tab: Tab | None = None
+        self.live = LiveRuns(self)
         self.animation_level = "none"  # a key's effect is on screen in the next frame
         self._first_tab = tab or next(iter(TABS))
         self._first_player = player
@@ -97,6 +99,9 @@ class EvolabApp(App[None]):
         await self.show_tab(self._first_tab)
         self.watch(self, "theme", lambda theme: self._remember(theme=theme), init=False)
         self.watch(self.main, "focused", lambda: self.call_later(self._keep_focus), init=False)
+
+    def on_unmount(self) -> None:
+        self.live.close()
 
     async def show_tab(self, name: str) -> Tab:
         previous = self.tab

@@ -1,12 +1,15 @@
 """Slow work, kept off the UI thread, and errors, turned into notices."""
 
 import asyncio
+import math
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from typing import TypeVar
+from typing import Generic, TypeVar
 
 from textual.dom import DOMNode
+from textual.widget import Widget
 
 from evolab.core.errors import EvolabError
 
@@ -57,3 +60,48 @@ def work(
 def busy_with(node: DOMNode) -> list[str]:
     """The `busy` text of every job that the app is waiting for."""
     return [job.description for job in node.workers if job.name == _NAME and job.description]
+
+
+class Poll(Generic[T]):
+    """Keeps a tab up to date: while it is in front, `job` runs again and again, as in `work`.
+
+    A job that takes long runs less often, so that looking takes little from the experiment.
+    """
+
+    REST = 6  # times the job's own CPU time
+
+    def __init__(
+        self, tab: Widget, job: Callable[[], T], done: Callable[[T], object], every: float
+    ) -> None:
+        self._tab, self._job, self._done = tab, job, done
+        self.stopped = True
+        self._due = math.inf
+        self._problem = ""
+        tab.set_interval(every, self._tick)
+
+    def start(self) -> None:
+        """Runs the job at once, in place of one that is under way, and from then on."""
+        self.stopped, self._due = False, math.inf
+        work(self._tab, self._timed, self._finish, group=f"poll-{id(self)}", failed=self._fail)
+
+    def stop(self) -> None:
+        self.stopped, self._due = True, math.inf
+        self._tab.workers.cancel_group(self._tab, f"poll-{id(self)}")
+
+    def _tick(self) -> None:
+        if time.monotonic() >= self._due and self._tab.display and self._tab.screen.is_active:
+            self.start()
+
+    def _timed(self) -> tuple[T, float]:
+        began = time.thread_time()
+        return self._job(), time.thread_time() - began
+
+    def _finish(self, answer: tuple[T, float]) -> None:
+        self._due = time.monotonic() + self.REST * answer[1]
+        self._done(answer[0])
+
+    def _fail(self, error: EvolabError) -> None:
+        self._due = time.monotonic()
+        if str(error) != self._problem:
+            self._problem = str(error)
+            self._tab.notify(self._problem, severity="error")

@@ -78,6 +78,7 @@ class StatusBar(Bar):
         self._ticks += 1
         spinner = SPINNER[self._ticks % len(SPINNER)]
         activities = [tab.activity for tab in self.app.tabs.values() if tab.activity]
+        activities += [run.caption for run in self.app.live if run.active]
         self.busy = " · ".join([*(f"{spinner} {job}" for job in dict.fromkeys(jobs)), *activities])
 
     def render(self) -> Content:

@@ -1,6 +1,7 @@
 """Questions. Each takes what to do with the answer, and Escape always leaves without doing it."""
 
 from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
 
 from textual.app import ComposeResult
 from textual.binding import Binding
@@ -10,8 +11,8 @@ from textual.events import Click
 from textual.screen import ModalScreen
 from textual.widgets import Button, Input, Static
 
-from evolab.core.errors import EvolabError
-from evolab.core.text import printable
+from evolab.core.errors import EvolabError, InputError
+from evolab.core.text import excerpt, printable
 from evolab.tui.widgets.rows import RowList
 from evolab.tui.work import reporting
 
@@ -186,3 +187,15 @@ class Pick(Dialog):
         if self._names and self.close():
             with reporting(self):
                 self._then(self._names[self.query_one(RowList).cursor])
+
+
+def typed_path(typed: str) -> Path:
+    """A path as people type it, or drop it on the terminal: with `~`, or in quotes."""
+    try:
+        path = Path(typed.strip("'\"")).expanduser()
+        path.exists()  # refuses a name that is too long
+    except (OSError, RuntimeError):
+        raise InputError(f"'{excerpt(typed)}' cannot be a path here.") from None
+    if not path.name or "\0" in typed:
+        raise InputError("Type the name of a file.")
+    return path.absolute()

@@ -110,25 +110,46 @@ class PlotView(Widget):
         order = list(dict.fromkeys([*self._order, *names]))
         slots = [order.index(name) for name in names] if self._order else list(range(len(names)))
         looks = [series_look(slot, self.app.current_theme.dark) for slot in slots]
-        head = [[Segment(_fit(plot.title, width), title)]] if plot.title and height >= 12 else []
+        head = (
+            [[Segment(_fit(plot.title, width), title)]]
+            if plot.title not in ("", plot.y_label) and height >= 12
+            else []
+        )
         head.append([Segment(_fit(f"↑ {plot.y_label}", width), label)])
         most = max((height - 6) // 4, 1)
-        legend = self._legend([f"{name} 0.000" for name in names], looks, width, most)
+        legend = self._legend(
+            [f"{name} 0.000" if height > 14 else name for name in names], looks, width, most
+        )
         raster = Raster(plot, width, height - len(head) - len(legend) - 2, self._x_end)
-        rule = raster.column_of(self._mark) if self._mark is not None else None
+        rules: dict[int, str] = {}
+        for at, text in [
+            *getattr(plot, "marks", []),
+            *([] if self._mark is None else [(self._mark, "")]),
+        ]:
+            column = raster.column_of(at)
+            rules[column] = f"{rules.get(column, '')} {printable(text)}".strip()
         x_label = f"{plot.x_label} →"
         if self._pointer is not None and self._pointer >= raster.margin:
-            rule = self._pointer - raster.margin
-            x, values = raster.read(rule)
+            column = min(self._pointer - raster.margin, raster.width - 1)
+            rules.setdefault(column, "")
+            x, values = raster.read(column)
             x_label = f"{plot.x_label} {x}"
             names = [f"{name} {value}" for name, value in zip(names, values, strict=True)]
-        raster.draw([marker for marker, _ in looks], rule, many_markers=self.app.no_color)
+        raster.draw([marker for marker, _ in looks], rules, many_markers=self.app.no_color)
         body = self._body(raster, [colour for _, colour in looks], label, axis)
-        foot = [
-            [Segment(raster.x_axis(_fit(x_label, raster.width - 4)), label)],
+        legend = self._legend(names, looks, width, len(legend))
+        # The x axis's label shares the legend's first line if it can, and else lies on the axis.
+        room = width - sum(segment.cell_length for segment in legend[0])
+        if beside := cell_len(x_label) <= room:
+            legend[0].append(Segment(x_label.rjust(room), label))
+        x_axis = raster.x_axis("" if beside else _fit(x_label, raster.width - 4))
+        return [
+            *head,
+            *body,
+            [Segment(x_axis, label)],
             [Segment(raster.x_labels(), label)],
+            *legend,
         ]
-        return head + body + foot + self._legend(names, looks, width, len(legend))
 
     def _body(
         self, raster: "Raster", colours: list[str], label: Style, axis: Style
@@ -136,6 +157,7 @@ class PlotView(Widget):
         base, background = self.rich_style, self.background_colors[1]
         strength = min(0.15, 0.3 / len(colours) ** 0.5)
         shades = [background.blend(Color.parse(colour), strength).rich_color for colour in colours]
+        inks = [*colours, label.color, axis.color]  # the last two are inks -2 and -1
         styles: dict[tuple[int, int], Style] = {}
         lines = []
         for tick, cells in zip(raster.y_labels(), raster.cells(), strict=True):
@@ -144,7 +166,7 @@ class PlotView(Widget):
                 if key not in styles:
                     ink, band = key
                     styles[key] = base + Style(
-                        color=colours[ink] if ink >= 0 else axis.color,
+                        color=inks[ink],
                         bgcolor=shades[band] if band >= 0 else None,
                     )
                 line.append(Segment("".join(cell[0] for cell in run), styles[key]))

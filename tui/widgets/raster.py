@@ -15,6 +15,8 @@ Floats = NDArray[np.float64]
 
 _DOTS = np.array([[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]])
 _BRAILLE = 0x2800
+_LARGEST = 1e30  # beyond it, and for NaN, a point is left out
+LABEL = -2  # the ink of a rule's label
 
 
 def ticks(low: float, high: float, most: int) -> list[float]:
@@ -46,15 +48,17 @@ class Raster:
         xs = np.concatenate([series[0] for series in self._series])
         ys = np.concatenate([part for series in self._series for part in series[1:]])
         self._whole_x = bool((xs == xs.round()).all())
-        self._x = _span(xs, x_end, 0)
+        marked = [x for x, _ in getattr(plot, "marks", [])]
+        self._x = _span(np.append(xs, marked + ([] if x_end is None else [0])), x_end, 0)
         self._y = _span(ys, plot.reference, 0.03)
         self.height = height = max(height, 1)
-        values = ticks(*self._y, max(height // 2 - height // 10, 3))
+        values = ticks(*self._y, max(height // 2 - height // 10, min(height, 5)))
         self._y_ticks = dict(zip(map(self._row_of, values), tick_labels(values), strict=True))
         self.margin = max([*map(len, self._y_ticks.values()), 4]) + 1
         self.width = max(width - self.margin, 1)
         self._codes = np.full((height, self.width), ord(" "))
         self._ink = np.full((height, self.width), -1)
+        self._lines = np.zeros((height, self.width), int)
         self._band = np.full((height, self.width), -1)
 
     def column_of(self, x: float) -> int:
@@ -80,11 +84,11 @@ class Raster:
             for x, y, _, _ in self._series
         ]
 
-    def draw(self, markers: list[str], rule: int | None, *, many_markers: bool) -> None:
+    def draw(self, markers: list[str], rules: dict[int, str], *, many_markers: bool) -> None:
+        """`rules` has a label, which may be empty, for each column with a vertical rule."""
         if self._reference is not None:
             self._codes[self._row_of(self._reference)] = ord("╌")
-        if rule is not None:
-            self._codes[:, min(rule, self.width - 1)] = ord("│")
+        self._codes[:, list(rules)] = ord("│")
         drawn = [(place, s) for place, s in enumerate(self._series) if s[0].size]
         nearest = np.full(self._band.shape, np.inf)
         for place, (x, y, low, high) in drawn:
@@ -100,6 +104,11 @@ class Raster:
             for spot in spots:
                 cell = self._row_of(np.interp(spot, x, y)), self.column_of(spot)
                 self._codes[cell], self._ink[cell] = ord(markers[place]), place
+        for column, label in rules.items():
+            codes = list(map(ord, label[: self.width]))
+            start = min(column, self.width - len(codes))
+            cells = 0, slice(start, start + len(codes))
+            self._codes[cells], self._ink[cells] = codes, LABEL
 
     def _shade(
         self, place: int, x: Floats, y: Floats, low: Floats, high: Floats, nearest: Floats
@@ -127,7 +136,9 @@ class Raster:
         rows = np.arange(4 * self.height)[:, None]
         lit = (first <= rows) & (rows <= last) & (own[0] <= columns) & (columns <= own[-1])
         bits = (lit.reshape(self.height, 4, self.width, 2) * _DOTS[:, None, :]).sum(axis=(1, 3))
-        hit = bits > 0
+        # A cell has one colour, so lines that run together take turns.
+        self._lines += bits > 0
+        hit = (bits > 0) & (np.arange(self.width) // 2 % np.maximum(self._lines, 1) == 0)
         self._codes[hit], self._ink[hit] = _BRAILLE + bits[hit], place
 
     def cells(self) -> Iterator[Iterator[tuple[str, int, int]]]:
@@ -142,7 +153,7 @@ class Raster:
         ]
 
     def _x_ticks(self) -> dict[int, str]:
-        values = ticks(*self._x, max(self.width // 9, 2))
+        values = ticks(*self._x, max(self.width // 9, 4 if self.width > 24 else 2))
         values = [
             value for value in values if not self._whole_x or abs(value - round(value)) < 1e-9
         ]
@@ -151,7 +162,8 @@ class Raster:
     def x_axis(self, label: str) -> str:
         marked = self._x_ticks()
         line = "".join("─┬"[column in marked] for column in range(self.width))
-        return "└".rjust(self.margin) + f"{line[: max(self.width - len(label) - 1, 0)]} {label}"
+        label = f" {label}".rstrip()
+        return "└".rjust(self.margin) + line[: max(self.width - len(label), 0)] + label
 
     def x_labels(self) -> str:
         line = ""
@@ -163,23 +175,20 @@ class Raster:
 
 
 def _arrays(series: Series) -> tuple[Floats, Floats, Floats, Floats]:
-    """x, y, low and high in order of x, without the points that are not finite."""
+    """x, y, low and high in order of x."""
     x, y, low, high = (np.asarray(v, float) for v in (series.x, series.y, series.low, series.high))
-    kept = np.flatnonzero(np.isfinite(x) & np.isfinite(y))
+    kept = np.flatnonzero((abs(x) < _LARGEST) & (abs(y) < _LARGEST))
     kept = kept[np.argsort(x[kept], kind="stable")]
     if low.size != x.size or high.size != x.size:
         return x[kept], y[kept], x[:0], x[:0]
-    low, high = (np.where(np.isfinite(edge), edge, y)[kept] for edge in (low, high))
+    low, high = (np.where(abs(edge) < _LARGEST, edge, y)[kept] for edge in (low, high))
     return x[kept], y[kept], low, high
 
 
 def _span(values: Floats, also: float | None, padding: float) -> tuple[float, float]:
     values = np.append(values, [] if also is None else [also])
     low, high = (float(values.min()), float(values.max())) if values.size else (0.0, 1.0)
-    if high - low <= 1e-9 * max(abs(high), 1):
-        return (
-            (low - max(abs(low) / 10, 0.1), high + max(abs(low) / 10, 0.1))
-            if padding
-            else (low, low + max(abs(low), 1))
-        )
+    if high - low <= 1e-9 * max(abs(high), 1):  # one value: give it an axis all the same
+        size = max(abs(low), 1)
+        return (low - size / 10, high + size / 10) if padding else (low, low + size)
     return low - (high - low) * padding, high + (high - low) * padding

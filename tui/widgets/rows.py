@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
+from rich.style import Style
 from textual import events
 from textual.binding import Binding
 from textual.geometry import Region, Size, clamp
@@ -17,6 +18,17 @@ from evolab.core.text import printable
 from evolab.tui.widgets.tables import fitted_widths, is_numeric
 
 SAMPLE = 200  # the rows, spread over the list, that decide the columns' widths
+
+
+class Tinted(str):
+    """A cell in a colour of its own."""
+
+    colour: str
+
+    def __new__(cls, text: str, colour: str) -> "Tinted":
+        cell = super().__new__(cls, text)
+        cell.colour = colour
+        return cell
 
 
 class RowList(ScrollView, can_focus=True):
@@ -119,26 +131,29 @@ class RowList(ScrollView, can_focus=True):
     def render_line(self, y: int) -> Strip:
         width = self.scrollable_content_region.width
         index = y + self.scroll_offset.y - bool(self.columns)
-        text, part = "", ""
         if not self.rows:
-            text, part = ("" if y else f" {self.empty}"), "empty"
-        elif self.columns and y == 0:
-            text, part = " " + self._cells(self.columns, width), "header"
-        elif index == self.cursor:
-            text, part = "▸" + self._cells(self.rows[index], width), "cursor"
-        elif index < len(self.rows):
-            text = " " + self._cells(self.rows[index], width)
-        style = self.get_component_rich_style(f"row-list--{part}") if part else self.rich_style
-        return Strip([Segment(set_cell_size(text, width), style)], width)
+            style = self.get_component_rich_style("row-list--empty")
+            return Strip([Segment(set_cell_size("" if y else f" {self.empty}", width), style)])
+        if self.columns and y == 0:
+            return self._strip(" ", self.columns, "row-list--header", width)
+        if index == self.cursor:
+            return self._strip("▸", self.rows[index], "row-list--cursor", width)
+        if index < len(self.rows):
+            return self._strip(" ", self.rows[index], "", width)
+        return Strip.blank(width, self.rich_style)
 
-    def _cells(self, row: Sequence[str], width: int) -> str:
+    def _strip(self, lead: str, row: Sequence[str], part: str, width: int) -> Strip:
+        style = self.get_component_rich_style(part) if part else self.rich_style
         widths = fitted_widths(self._widths, width - 2 * len(self._widths) + 1)
-        cells = []
-        for cell, room, numeric in zip(map(_line, row), widths, self._numeric, strict=True):
-            if cell_len(cell) > room:
-                cell = set_cell_size(cell, room - 1) + "…"
-            cells.append(cell.rjust(room) if numeric else set_cell_size(cell, room))
-        return "  ".join(cells)
+        segments = [Segment(lead, style)]
+        for cell, room, numeric in zip(row, widths, self._numeric, strict=True):
+            text = _line(cell)
+            if cell_len(text) > room:
+                text = set_cell_size(text, room - 1) + "…"
+            text = text.rjust(room) if numeric else set_cell_size(text, room)
+            tint = Style(color=cell.colour) if isinstance(cell, Tinted) else None
+            segments.append(Segment(f"{text}  ", style + tint))
+        return Strip(segments).adjust_cell_length(width, style)
 
 
 def _line(cell: str) -> str:

@@ -1,0 +1,26 @@
+"""`drafts/<game>.json`: the experiment that was last set up on a tab of the app."""
+
+from pathlib import Path
+from typing import Any
+
+from evolab.core.store.files import Saved, read_saved, write_saved
+from evolab.core.store.saves import Saves
+
+
+class SavedDraft(Saved):
+    name: str
+    document: dict[str, Any]
+
+
+def read_draft(saves: Saves, game: str) -> SavedDraft | None:
+    path = _path(saves, game)
+    return read_saved(path, SavedDraft) if path.exists() else None
+
+
+def write_draft(saves: Saves, game: str, draft: SavedDraft) -> None:
+    read_draft(saves, game)  # refuses to overwrite a damaged or newer file
+    write_saved(_path(saves, game), draft)
+
+
+def _path(saves: Saves, game: str) -> Path:
+    return saves.path / "drafts" / f"{game}.json"

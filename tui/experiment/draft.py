@@ -1,0 +1,148 @@
+"""An experiment while it is being set up: a document, and changes to it as a form makes them."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from copy import deepcopy
+from typing import Any
+
+import msgspec
+
+from evolab.core.errors import InputError
+from evolab.core.lab.document import Document, tidied
+from evolab.core.lab.experiment import ArmKeys, ExperimentKeys
+from evolab.core.lab.model import game_named
+from evolab.core.settings import Setting, describe, typed_value
+from evolab.core.text import checked_name
+
+VARIES = "(varies)"
+
+
+class Draft:
+    """Wherever a method takes an arm, None stands for all of them."""
+
+    def __init__(self, name: str, document: Mapping[str, Any]) -> None:
+        self.name = name
+        self.document = tidied(deepcopy(document))
+
+    @property
+    def arms(self) -> list[str]:
+        return list(self.document["arms"])
+
+    def settings(self, arm: str | None) -> dict[str, Setting]:
+        if arm is None:
+            each = [self.settings(name) for name in self.arms]
+            shared = {key: setting for own in reversed(each) for key, setting in own.items()}
+            in_order = {key: shared[key] for own in each for key in own}
+            return in_order | describe(ExperimentKeys)
+        given = {key: values[0] for key, values in self._given(arm).items()}
+        keys = describe(ArmKeys)
+        own: dict[str, Setting] = {}
+        with suppress(InputError):  # a file's wrong value: the check of the whole draft names it
+            if game := keys["game"].convert(given.get("game")):
+                own = describe(game_named(game).settings_type(given))
+        return {"runs": keys["runs"]} | own
+
+    def text(self, arm: str | None, key: str) -> str:
+        """The value in force, as one would type it. It is empty when evolab works it out."""
+        if key in describe(ExperimentKeys):
+            return spelt(self.document.get(key, describe(ExperimentKeys)[key].default))
+        if arm is None:
+            texts = {self.text(name, key) for name in self.arms if key in self.settings(name)}
+            return texts.pop() if len(texts) == 1 else VARIES
+        values = self._given(arm).get(key, [self.settings(arm)[key].default])
+        return " | ".join(map(spelt, values))
+
+    def change(self, arm: str | None, key: str, text: str) -> None:
+        """Sets a value, sweeps several, or with no text goes back to the default."""
+        values = read_values(self.settings(arm)[key], text)
+        arms = self.document["arms"]
+        table = self.document if arm is None else arms[arm]
+        for overruled in (table, *(arms.values() if arm is None else ())):
+            _drop(overruled, key)
+        if len(values) > 1:
+            table.setdefault("sweep", {})[key] = values
+        elif values:
+            table[key] = values[0]
+        if key == "algorithm":
+            self._prune()
+
+    def add_arm(self, name: str, like: str) -> str:
+        name = checked_name(name, "arm")
+        if name in self.arms:
+            raise InputError(f"There is already an arm '{name}'.")
+        self.document["arms"][name] = deepcopy(self.document["arms"][like])
+        self.document.pop("claims", None)
+        return name
+
+    def remove_arm(self, name: str) -> None:
+        del self.document["arms"][name]
+        self.document.pop("claims", None)  # they are claims about the arms as they were
+        self._prune()
+
+    def _given(self, arm: str) -> dict[str, list[Any]]:
+        """Each key's values: one, or those of its sweep."""
+        given = {}
+        for table in (self.document, self.document["arms"][arm]):
+            given |= {key: [value] for key, value in table.items()}
+            sweeps = table.get("sweep", {}).items()
+            given |= {key: values for key, values in sweeps if isinstance(values, list) and values}
+        return given
+
+    def _prune(self) -> None:
+        """Drops the settings of an algorithm that is no longer there."""
+        for arm, table in (*self.document["arms"].items(), (None, self.document)):
+            known = {*self.settings(arm), *describe(ArmKeys), "arms", "sweep"}
+            for key in {*table, *table.get("sweep", {})} - known:
+                _drop(table, key)
+
+
+def read_values(setting: Setting, text: str) -> list[Any]:
+    """What was typed for a setting: nothing, a value, or several to sweep, parted by `|`."""
+    if not text.strip():
+        return []
+    if setting.name in describe(ExperimentKeys):
+        return [_read_value(setting, text)]
+    parts = [part for part in text.split("|") if part.strip()] or [text]
+    try:
+        return [_read_value(setting, part) for part in parts]
+    except InputError:
+        # Only with the space: `1,000` and `0,5` are numbers as some people write them.
+        if parts[1:] or ", " not in text:
+            raise
+        return [_read_value(setting, part) for part in text.strip(" []").split(", ")]
+
+
+def _read_value(setting: Setting, text: str) -> Any:
+    """A list or a table may be typed without its brackets."""
+    text = text.strip()
+    plain, listed = typed_value(text), typed_value(f"[{text}]")
+    readings = [listed, plain] if ", " in text else [plain, listed]
+    if "=" in text:
+        readings.insert(0, typed_value(f"{{{text}}}"))
+    for reading in readings:
+        if reading not in (f"[{text}]", f"{{{text}}}"):
+            with suppress(InputError):
+                return msgspec.to_builtins(setting.convert(reading))
+    return msgspec.to_builtins(setting.convert(text))
+
+
+def spelt(value: Any) -> str:
+    match value:
+        case None:
+            return ""
+        case bool():
+            return str(value).lower()
+        case float():
+            return f"{value:.15g}"
+        case dict():
+            return ", ".join(f"{key} = {spelt(item)}" for key, item in value.items())
+        case list() | tuple():
+            return ", ".join(map(spelt, value))
+    return str(value)
+
+
+def _drop(table: Document, key: str) -> None:
+    table.pop(key, None)
+    table.get("sweep", {}).pop(key, None)
+    if not table.get("sweep"):
+        table.pop("sweep", None)

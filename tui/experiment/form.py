@@ -1,0 +1,203 @@
+"""The settings form. Its rows, help and limits come from the settings structs."""
+
+from collections.abc import Callable, Mapping
+from copy import deepcopy
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Horizontal
+from textual.content import Content
+from textual.widgets import Input, Static
+
+from evolab.core.errors import EvolabError, InputError
+from evolab.core.lab.experiment import build_experiment, total_games
+from evolab.core.lab.model import Experiment
+from evolab.core.settings import Setting
+from evolab.core.store.saves import Saves
+from evolab.core.text import printable
+from evolab.tui.experiment.draft import VARIES, Draft
+from evolab.tui.widgets.dialogs import Dialog, Pick
+from evolab.tui.widgets.rows import RowList
+from evolab.tui.work import work
+
+Names = Callable[[], Mapping[str, str]]
+
+
+def size_of(experiment: Experiment) -> str:
+    runs = sum(arm.runs for arm in experiment.arms)
+    return f"{runs:,} run{'s' * (runs != 1)}, up to {total_games(experiment):,} games"
+
+
+class SettingsForm(Dialog):
+    """One line of input serves the row under the cursor, so that typing needs no key first."""
+
+    AUTO_FOCUS = "Input"
+    BINDINGS = [
+        Binding("up", "move(-1)", show=False),
+        Binding("down", "move(1)", show=False),
+        Binding("pageup", "move(-10)", show=False),
+        Binding("pagedown", "move(10)", show=False),
+        Binding("tab", "next_arm(1)", show=False),
+        Binding("shift+tab", "next_arm(-1)", show=False),
+    ]
+    KEYS = "↑↓ setting · tab arm · a | b sweeps · empty = default · esc done"
+
+    def __init__(
+        self,
+        draft: Draft,
+        arm: str | None,
+        saves: Saves,
+        changed: Callable[[], object],
+        saved_names: Mapping[str, Names],
+    ) -> None:
+        """`saved_names` offers choices for the settings that name something saved."""
+        super().__init__(f"Settings of {draft.name}")
+        self._draft, self._saves, self._changed = draft, saves, changed
+        self._saved_names = saved_names
+        self._scopes = [None, *draft.arms]
+        self._arm = arm
+        self._settings: list[Setting] = []
+        self._editing: Setting | None = None
+        self._before = ""
+
+    def body(self) -> ComposeResult:
+        with Horizontal(id="lists"):
+            yield RowList(id="scopes")
+            yield RowList(id="settings")
+        with Horizontal(id="entry"):
+            yield Static(id="key")
+            yield Input(compact=True, max_length=10_000)
+        yield Static(id="about")
+        yield Static(id="verdict")
+
+    def on_mount(self) -> None:
+        for rows in self.query(RowList):
+            rows.can_focus = False
+        names = [["All arms"], *([name] for name in self._draft.arms)]
+        self.query_one("#scopes", RowList).show(["For"], names, self._scopes.index(self._arm))
+        self._list_settings()
+
+    def _list_settings(self) -> None:
+        self._settings = list(self._draft.settings(self._arm).values())
+        names = [setting.name for setting in self._settings]
+        rows = [
+            [setting.name, self._draft.text(self._arm, setting.name) or "–", setting.help]
+            for setting in self._settings
+        ]
+        name = self._editing.name if self._editing else ""
+        cursor = names.index(name) if name in names else 0
+        shown = 3 if self.app.size.width >= 110 else 2
+        columns = ["Setting", "Value", "Meaning"][:shown]
+        self.query_one("#settings", RowList).show(columns, [row[:shown] for row in rows], cursor)
+        self._edit(self._settings[cursor])
+
+    def _edit(self, setting: Setting) -> None:
+        text = printable(self._draft.text(self._arm, setting.name))
+        self._editing, self._before = setting, "" if text == VARIES else text
+        entry = self.query_one(Input)
+        entry.placeholder = "differs between the arms" if text == VARIES else "not set"
+        with entry.prevent(Input.Changed):
+            entry.value = self._before
+        entry.select_all()
+        self.query_one("#key", Static).update(Content(f"{setting.name} = "))
+        listed = setting.choices or setting.name in self._saved_names
+        accepts = f" Takes {setting.accepts}.{' Enter lists them.' * bool(listed)}"
+        about = Content.assemble(setting.help, (accepts, "$text-muted"))
+        self.query_one("#about", Static).update(about, layout=False)
+        self._check()
+
+    def on_input_changed(self) -> None:
+        self._check()
+
+    def _check(self) -> None:
+        """The value by itself at once, and then the whole experiment with it."""
+        trial = deepcopy(self._draft)
+        try:
+            self._apply(trial)
+        except InputError as error:
+            self.workers.cancel_group(self, "check")
+            self._refuse(error)
+            return
+        work(
+            self,
+            lambda: size_of(build_experiment(trial.document, self._saves)),
+            lambda size: self._say(f"✓ {size}", "$text-success"),
+            group="check",
+            failed=self._refuse,
+        )
+
+    def _refuse(self, error: EvolabError) -> None:
+        self._say(f"✗ {error}", "$text-error")
+
+    def _say(self, text: str, style: str) -> None:
+        verdict = Content.styled(printable(text), style)
+        self.query_one("#verdict", Static).update(verdict, layout=False)
+
+    def _apply(self, draft: Draft) -> bool:
+        """Whether there was something new to put into `draft`."""
+        typed = self.query_one(Input).value
+        if self._editing is None or typed == self._before:
+            return False
+        draft.change(self._arm, self._editing.name, typed)
+        return True
+
+    def _commit(self) -> bool:
+        """Whether the form may move on. It stays on a value that the setting does not accept."""
+        try:
+            if self._apply(self._draft):
+                self._list_settings()
+                self._changed()
+        except InputError as error:
+            self._refuse(error)
+            return False
+        return True
+
+    def action_move(self, step: int) -> None:
+        self._go_to_setting(self._place() + step)
+
+    def action_next_arm(self, step: int) -> None:
+        self._go_to_arm((self._scopes.index(self._arm) + step) % len(self._scopes))
+
+    def on_row_list_clicked(self, event: RowList.Clicked) -> None:
+        (self._go_to_arm if event.rows.id == "scopes" else self._go_to_setting)(event.index)
+
+    def on_row_list_selected(self, event: RowList.Selected) -> None:
+        if event.rows.id == "settings":
+            self._offer_choices()
+
+    def _place(self) -> int:
+        return self._settings.index(self._editing) if self._editing else 0
+
+    def _go_to_setting(self, place: int) -> None:
+        rows = self.query_one("#settings", RowList)
+        moving = self._commit()
+        rows.cursor = place if moving else self._place()
+        if moving:
+            self._edit(self._settings[rows.cursor])
+
+    def _go_to_arm(self, place: int) -> None:
+        if self._commit():
+            self._arm = self._scopes[place]
+            self._list_settings()
+        self.query_one("#scopes", RowList).cursor = self._scopes.index(self._arm)
+
+    def on_input_submitted(self) -> None:
+        if self.query_one(Input).value != self._before:
+            self._commit()
+        else:
+            self._offer_choices()
+
+    def _offer_choices(self) -> None:
+        if (setting := self._editing) is None:
+            return
+        names = self._saved_names.get(setting.name)
+        if options := names() if names else dict.fromkeys(setting.choices, ""):
+            self.app.push_screen(Pick(setting.name, options, self._choose, self._before))
+
+    def _choose(self, choice: str) -> None:
+        self.query_one(Input).value = choice
+        self._commit()
+
+    def close(self) -> bool:
+        self._commit()
+        return super().close()

@@ -1,0 +1,294 @@
+"""Watching an experiment: start, pause, step and stop, its curves, and the best of each run."""
+
+from collections.abc import Callable
+from typing import Any, ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Container
+from textual.content import Content
+from textual.widget import Widget
+from textual.widgets import Static
+
+from evolab.core.lab.model import Arm, Experiment
+from evolab.core.text import printable
+from evolab.tui.experiment.arms import ArmList
+from evolab.tui.experiment.form import size_of
+from evolab.tui.experiment.setup import SetupTab
+from evolab.tui.experiment.snapshot import Snapshot, axis_end, snapshot
+from evolab.tui.live import LiveRun
+from evolab.tui.results import ResultsScreen, make_report
+from evolab.tui.widgets.dialogs import Confirm
+from evolab.tui.widgets.plot_grid import PlotGrid
+from evolab.tui.widgets.welcome import Welcome
+from evolab.tui.work import Poll
+
+TERMS = {
+    "experiment": "One or more arms, with a seed. The same seed gives the same results.",
+    "arm": "One choice of settings. It keeps its colour and marker in every plot.",
+    "run": "One evolution from a random start. A line is the mean of an arm's runs.",
+    "band": "The shade around a line: the 95% interval of that mean.",
+    "games a run": "An arm's budget. Arms are compared at equal games, not equal generations.",
+    "sweep": "Several values for one setting, typed as a | b | c. Each becomes an arm.",
+    "paced": "Slowed down so that it can be watched. The results are the same at full speed.",
+}
+
+
+class ExperimentTab(SetupTab):
+    """A subclass gives its welcome, and a panel for the best of the chosen run."""
+
+    FIRST_FOCUS = "ArmList"
+    NOUN: ClassVar[str]
+    BINDINGS = [
+        Binding("space", "start", "Start", tooltip="Start the experiment"),
+        Binding("space", "pause", "Pause", tooltip="Pause the experiment"),
+        Binding("space", "proceed", "Go on", tooltip="Go on after a pause"),
+        Binding("r", "results", "Results", tooltip="Show the results"),
+        Binding("full_stop", "step", "Step", tooltip="Take one step, and pause"),
+        Binding("f", "pace(False)", "Fast", tooltip="Run at full speed"),
+        Binding("f", "pace(True)", "Slow", tooltip="Run slowly enough to watch"),
+        Binding("k", "stop", "Stop", tooltip="Stop the experiment (Curves can resume it)"),
+        Binding("e", "edit", "Settings", tooltip="Change settings, or sweep one"),
+        Binding("o", "open", "Open", tooltip="Open a built-in experiment or a file"),
+        Binding("n", "add_arm", "New arm", show=False, tooltip="Add an arm like the chosen one"),
+        Binding("delete,backspace", "remove_arm", "Remove the chosen arm", show=False),
+        Binding(
+            "x", "export", "Export", show=False, tooltip="Save the settings as a file for --batch"
+        ),
+        Binding("m", "metric", "Metric", show=False, tooltip="Plot the next metric"),
+        Binding("right", "run(1)", "Show the next run's best", show=False),
+        Binding("left", "run(-1)", "Show the previous run's best", show=False),
+        Binding("w", "report", "Write the report: HTML and figures", show=False),
+    ]
+
+    live: LiveRun | None = None
+    _now: Snapshot | None = None
+    _starting = False
+    _paced = True
+    _run = 0
+
+    def welcome(self) -> Welcome:
+        raise NotImplementedError
+
+    def detail(self) -> Widget:
+        raise NotImplementedError
+
+    def show_detail(self, view: dict[str, Any], caption: str) -> None:
+        """Draws a run's view in the `detail` panel. It is empty until the run's first step."""
+        raise NotImplementedError
+
+    def inspect(self, arm: Arm, view: dict[str, Any]) -> None:
+        """Opens the best of the chosen run."""
+        raise NotImplementedError
+
+    def compose(self) -> ComposeResult:
+        yield self.welcome()
+        yield Container(id="stage")
+        yield Static(classes="problem")
+        yield ArmList(classes="panel")
+
+    def on_mount(self) -> None:
+        self._poll = Poll(self, self._look, self._draw, every=0.1)
+        self.load_draft()
+        self.planned()
+        self.app.theme_changed_signal.subscribe(self, lambda _: self._redraw())
+
+    def shown(self) -> None:
+        if self.live is None:
+            self.resolve()  # a terminal set or a champion that it names may have changed
+        else:
+            self._poll.start()
+
+    @property
+    def running(self) -> bool:
+        return self.live is not None and self.live.active
+
+    @property
+    def experiment(self) -> Experiment | None:
+        return self.plan if self.live is None else self.live.experiment
+
+    def chosen(self) -> tuple[Arm, dict[str, Any]] | None:
+        """The arm under the cursor and the view of its chosen run, once there is one."""
+        if self.live is None or self._now is None:
+            return None
+        arms = self.live.experiment.arms
+        arm = arms[min(self.query_one(ArmList).cursor, len(arms) - 1)]
+        record = self._now.progress.runs[arm.name][self._run % arm.runs]
+        return arm, record.view | (record.outcome or {})
+
+    def chosen_arm(self) -> str:
+        names, cursor = self.draft.arms, self.query_one(ArmList).cursor
+        if self.experiment is None:
+            return names[min(cursor, len(names) - 1)]
+        arm = self.experiment.arms[min(cursor, len(self.experiment.arms) - 1)]
+        return next((name for name in (arm.name, arm.sweep) if name in names), names[0])
+
+    def when_idle(self, then: Callable[[], object]) -> None:
+        def stop_first() -> None:
+            self.action_stop()
+            then()
+
+        if self.live is not None and self.running:
+            question = f"{self.live.experiment.name} is running. Stop it? Curves can resume it."
+            self.app.push_screen(Confirm(question, stop_first, "Stop"))
+        elif not self._starting:
+            then()
+
+    def draft_changed(self) -> None:
+        self.live = self._now = None
+        self._poll.stop()
+        super().draft_changed()
+
+    def planned(self) -> None:
+        if self.live is not None:
+            return
+        arms = self.query_one(ArmList)
+        if self.plan is None:
+            arms.show_names(self.draft.arms)
+        else:
+            arms.show_plan(self.plan)
+        self._frame(self.draft.name, size_of(self.plan) if self.plan else "")
+        self.query_one(".problem", Static).update(
+            Content(printable(f"✗ {self.problem} Press e to change it."))
+        )
+
+    def _frame(self, title: str, subtitle: str) -> None:
+        arms = self.query_one(ArmList)
+        arms.border_title = Content(printable(title))
+        arms.border_subtitle = Content(subtitle)
+        arms.styles.height = max(len(arms.rows), 1) + 3
+        self.query_one(Welcome).display = self.live is None
+        self.query_one("#stage").display = self.live is not None
+        self.query_one(".problem").display = self.live is None and bool(self.problem)
+        self.refresh_bindings()
+
+    def start(self, *, stepping: bool = False) -> None:
+        build, paced = self.builder(), self._paced
+
+        def launch() -> LiveRun:
+            from evolab.core.lab.runner import Runner
+
+            runner = Runner.create(build(), self.saves)
+            return self.app.live.start(runner, paced=paced, stepping=stepping)
+
+        def launched(live: LiveRun) -> None:
+            self.live, self._now, self._run, self._starting = live, None, 0, False
+            self.refresh_bindings()
+            self._poll.start()
+
+        def failed(error: Exception) -> None:
+            self._starting = False
+            self.notify(str(error), severity="error")
+
+        if not self.query(PlotGrid):  # built late, to keep it out of the first screen
+            self.query_one("#stage").mount(PlotGrid("Waiting for the first step…"), self.detail())
+        self._starting = True
+        self.work(launch, launched, group="start", busy="Starting", failed=failed)
+
+    def _look(self) -> tuple[Snapshot, bool] | None:
+        if (live := self.live) is None:
+            return None
+        ended = not live.thread.is_alive()
+        return snapshot(live.experiment, live.runner.progress(), self._now), ended
+
+    def _draw(self, answer: tuple[Snapshot, bool] | None) -> None:
+        if answer is None:
+            return
+        last, (now, ended) = self._now, answer
+        self._now = now
+        if ended:
+            self._poll.stop()
+        if (
+            ended
+            or last is None
+            or last.plots is not now.plots
+            or last.progress.status != now.progress.status
+        ):
+            self._redraw()
+
+    def _redraw(self) -> None:
+        live, now, chosen = self.live, self._now, self.chosen()
+        if live is None or now is None or chosen is None:
+            self.planned()
+            return
+        experiment, (arm, view) = live.experiment, chosen
+        self.query_one(ArmList).show_progress(experiment, now, arm.game)
+        names = [each.name for each in experiment.arms]
+        end = axis_end(experiment, arm.game) if live.active else None
+        self.query_one(PlotGrid).show(now.plots_of(arm.game), names, end)
+        run = f", run {self._run % arm.runs + 1} of {arm.runs} ←→" if arm.runs > 1 else ""
+        self.show_detail(view if arm.game == self.GAME else {}, printable(arm.name) + run)
+        hints = [f"enter: the best {self.NOUN}"]
+        if live.summary is not None:
+            hints.insert(0, "r: results")
+        elif live.active:
+            hints.insert(0, "paced, f for full speed" if live.paced else "full speed")
+        self._frame(live.caption, " · ".join(hints))
+
+    def on_row_list_highlighted(self) -> None:
+        if self.live is not None:
+            self._redraw()
+
+    def on_row_list_selected(self) -> None:
+        if (chosen := self.chosen()) is None:
+            self.edit(self.chosen_arm())
+        elif chosen[0].game == self.GAME and "best" in chosen[1]:
+            self.inspect(*chosen)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        live, running = self.live, self.running
+        paused = live is not None and live.paused
+        return {
+            "start": not running,
+            "pause": running and not paused,
+            "proceed": running and paused,
+            "step": running or live is None,
+            "pace": running and live is not None and parameters != (live.paced,),
+            "stop": running,
+            "results": live is not None and live.summary is not None,
+            "report": live is not None,
+            "metric": live is not None,
+            "run": live is not None,
+        }.get(action, True)
+
+    def action_start(self) -> None:
+        if not self._starting:
+            self.start()
+
+    def action_pause(self) -> None:
+        self._tell(LiveRun.toggle_pause)
+
+    action_proceed = action_pause
+
+    def action_step(self) -> None:
+        if self.live is None and not self._starting:
+            self.start(stepping=True)
+        self._tell(LiveRun.step)
+
+    def action_stop(self) -> None:
+        self._tell(LiveRun.stop)
+
+    def action_pace(self, paced: bool) -> None:
+        self._paced = paced
+        self._tell(lambda live: setattr(live, "paced", paced))
+
+    def _tell(self, command: Callable[[LiveRun], None]) -> None:
+        if self.live is not None:
+            command(self.live)
+            self._redraw()
+
+    def action_metric(self) -> None:
+        self.query_one(PlotGrid).turn()
+
+    def action_run(self, step: int) -> None:
+        self._run += step
+        self._redraw()
+
+    def action_results(self) -> None:
+        if (live := self.live) is not None and live.summary is not None:
+            screen = ResultsScreen(live.runner.id, live.experiment, live.summary, self.saves)
+            self.app.push_screen(screen)
+
+    def action_report(self) -> None:
+        if self.live is not None:
+            make_report(self, self.live.runner.id, self.saves)

@@ -1,0 +1,41 @@
+"""A finished experiment's results, and its report."""
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.dom import DOMNode
+
+from evolab.core.display import Summary
+from evolab.core.lab.model import Experiment
+from evolab.core.store.saves import Saves
+from evolab.tui.widgets.dialogs import Dialog
+from evolab.tui.widgets.summary import SummaryView
+from evolab.tui.work import work
+
+
+def make_report(node: DOMNode, run_id: str, saves: Saves) -> None:
+    def write() -> str:
+        from evolab.core.lab.report import write_report
+
+        return str(write_report(run_id, saves))
+
+    def announce(path: str) -> None:
+        app.notify(path, title="Report written", timeout=15)
+
+    app = node.app
+    work(app, write, announce, group=f"report-{run_id}", busy="Drawing the report")
+
+
+class ResultsScreen(Dialog):
+    BINDINGS = [Binding("w", "report", "Report", tooltip="Write the report: HTML and figures")]
+    KEYS = "↑↓ scroll · w write the report · esc close"
+
+    def __init__(self, run_id: str, experiment: Experiment, summary: Summary, saves: Saves) -> None:
+        super().__init__(f"Results of {run_id}")
+        self._run_id, self._summary, self._saves = run_id, summary, saves
+        self._order = [arm.name for arm in experiment.arms]
+
+    def body(self) -> ComposeResult:
+        yield SummaryView(self._summary, self._order)
+
+    def action_report(self) -> None:
+        make_report(self, self._run_id, self._saves)
