@@ -1,0 +1,88 @@
+"""Look-ahead and the exact endgame. These need Numba, so call them off the UI thread."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evolab.core.errors import InputError
+from evolab.core.othello.alphabeta import INFINITY, WIN, search
+from evolab.core.othello.board import ONE, Bits, final_margin
+from evolab.core.othello.game import Position
+from evolab.core.othello.judge import TOP_RANK, Judge
+
+MAX_EMPTIES = 20  # for an exact answer: each further square about triples the time
+
+
+class Solution(NamedTuple):
+    margin: int  # for the side to move, with empty squares counted for the winner
+    moves: list[int]  # those that reach it; none if that side must pass or the game is over
+
+
+def solves_from(depth: int) -> int:
+    """The number of empty squares from which a player of this depth plays perfectly."""
+    return 2 * depth + 2 if depth > 1 else 0
+
+
+def best_sets(judge: Judge, depth: int, mine: Bits, theirs: Bits) -> Bits:
+    """For each position, the bitboard of the moves that tie for best. Each must have a move."""
+    ranks = _ranks(judge, depth, solves_from(depth), False, mine, theirs)
+    best = ranks == ranks.max(axis=1, keepdims=True)
+    return best @ (ONE << np.arange(64, dtype=np.uint64))
+
+
+def searched_values(judge: Judge, depth: int, position: Position) -> dict[int, float]:
+    """Each legal square's value `depth` moves ahead. A forced win or loss is infinite."""
+
+    def value(rank: int) -> float:
+        if abs(rank) > TOP_RANK:
+            return math.copysign(math.inf, rank)
+        size = abs(rank) if len(judge.tables) else np.int64(abs(rank)).view(np.float64)
+        return math.copysign(size, rank)
+
+    ranks = _position_ranks(judge, depth, solves_from(depth), True, position)
+    return {square: value(rank) for square, rank in ranks.items()}
+
+
+def exact_values(position: Position) -> dict[int, int]:
+    """Each legal square's final margin for the mover, with perfect play on both sides."""
+    return _margins(position, every=True)
+
+
+def solve(position: Position) -> Solution:
+    """The result of perfect play."""
+    if position.over:
+        return Solution(int(final_margin(*position.sides)), [])
+    if not position.moves:
+        return Solution(-solve(position.passed()).margin, [])
+    margins = _margins(position, every=False)
+    best = max(margins.values())
+    return Solution(best, [square for square, margin in margins.items() if margin == best])
+
+
+def _margins(position: Position, every: bool) -> dict[int, int]:
+    if position.empties > MAX_EMPTIES:
+        raise InputError(
+            f"An exact result needs at most {MAX_EMPTIES} empty squares, not {position.empties}."
+        )
+    ranks = _position_ranks(Judge(blind=True), 1, MAX_EMPTIES, every, position)
+    return {square: rank - int(np.sign(rank)) * WIN for square, rank in ranks.items()}
+
+
+def _position_ranks(
+    judge: Judge, depth: int, solve_from: int, every: bool, position: Position
+) -> dict[int, int]:
+    if not position.moves:
+        return {}
+    mine, theirs = (np.array([side]) for side in position.sides)
+    ranks = _ranks(judge, depth, solve_from, every, mine, theirs)[0].tolist()
+    return {square: ranks[square] for square in position.moves}
+
+
+def _ranks(
+    judge: Judge, depth: int, solve_from: int, every: bool, mine: Bits, theirs: Bits
+) -> NDArray[np.int64]:
+    ranks = np.full((len(mine), 64), -INFINITY, np.int64)
+    search(judge, depth, solve_from, every, mine, theirs, ranks)
+    return ranks
