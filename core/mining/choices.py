@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 
 Array: TypeAlias = NDArray[Any]
 
+_TIE = 1e-5  # what rounding can make of two equal values
+
 
 class Choices:
     """`gaps[f, r]` is feature f after rival move r, less its value after the move that was played.
@@ -32,9 +34,23 @@ class Choices:
         """The decisions for which `kept` is true."""
         return Choices(self.gaps.compress(self.spread(kept), axis=1), self.rivals[kept])
 
+    def between(self, first: int, end: int) -> "Choices":
+        """A stretch of the decisions."""
+        start, rivals = self._starts[first], self.rivals[first:end]
+        return Choices(self.gaps[:, start : start + rivals.sum()], rivals)
+
+    def thinned(self, most: int) -> "Choices":
+        """At most so many of the decisions, evenly spread."""
+        if len(self) <= most:
+            return self
+        return self.where(np.arange(len(self)) * most % len(self) < most)
+
     def total(self, by_rival: Array) -> Array:
         """Sums over each decision's rivals."""
         return np.add.reduceat(by_rival, self._starts, axis=-1)
+
+    def most(self, by_rival: Array) -> Array:
+        return np.maximum.reduceat(by_rival, self._starts)
 
     def spread(self, by_decision: Array) -> Array:
         """Repeats a decision's value for each of its rivals."""
@@ -59,6 +75,6 @@ class Choices:
     def hits(self, weights: Array) -> Array:
         """For each decision: 1 if the weights put the move first, shared out among any ties."""
         lead = weights.astype(np.float32) @ self.floats
-        beaten, tied = self.total(np.array([lead > 1e-5, abs(lead) <= 1e-5], np.int32))
+        beaten, tied = self.total(np.array([lead > _TIE, abs(lead) <= _TIE], np.int32))
         share: Array = (beaten == 0) / (1 + tied)
         return share

@@ -17,8 +17,12 @@ _MIN_LAPSE = 0.001
 _TOLERANCE = 0.02  # in log likelihood
 
 
-def prior_precision(choices: Choices) -> Array:
-    return (np.maximum(choices.scales, 1) / PRIOR_SPREAD) ** 2
+def prior_precision(choices: Choices, spread: float = PRIOR_SPREAD) -> Array:
+    return (np.maximum(choices.scales, 1) / spread) ** 2
+
+
+def fit(choices: Choices) -> "Logit":
+    return Logit(choices, np.zeros(len(choices.gaps)), prior_precision(choices)).fitted()
 
 
 class Logit:
@@ -32,12 +36,8 @@ class Logit:
         centre: Array | float = 0.0,
         lapse: float = 0.05,
     ) -> None:
-        self.choices, self.weights, self.precision, self.centre = (
-            choices,
-            weights,
-            precision,
-            centre,
-        )
+        self.choices, self.weights = choices, weights
+        self.precision, self.centre = precision, centre
         odds = np.exp(np.clip(weights.astype(np.float32) @ choices.floats, -40, 40))
         meant = 1 / (1 + choices.total(odds).astype(np.float64))
         self.lapse = _best_lapse(meant, choices.chance, lapse)

@@ -1,16 +1,21 @@
 """Terminal sets: the built-in ones, and those that the user has mined or put together."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from msgspec import field
 
 from evolab.assets import ASSETS
+from evolab.core.display import Table
 from evolab.core.errors import InputError
 from evolab.core.gp.tree import is_number
-from evolab.core.mining.regions import registry_with
+from evolab.core.mining.regions import regions_for, registry_with
 from evolab.core.othello.features import FEATURES, PAPER_SETS, Registry
+from evolab.core.store.features import saved_regions
 from evolab.core.store.saves import Saves
 from evolab.core.store.shelf import Named, Shelf
+from evolab.core.text import checked_name, excerpt
+
+LAST_MINED = "mined"
 
 
 class TerminalSet(Named):
@@ -19,6 +24,7 @@ class TerminalSet(Named):
     weights: dict[str, float] = field(default_factory=dict)  # the fitted preference, per unit
     borrowed: list[str] = field(default_factory=list)  # those that only fill the set up
     origin: str = ""
+    edited: bool = False  # put together by the user, so that mining must not write over it
 
     def __post_init__(self) -> None:
         self.terminals = spelt_terminals(self.terminals, self.registry())
@@ -31,6 +37,21 @@ class TerminalSet(Named):
         return registry_with(self.regions)
 
 
+def set_table(item: TerminalSet) -> Table:
+    registry = item.registry()
+    rows = [
+        [
+            name,
+            f"{item.weights[name]:+g}"
+            if name in item.weights
+            else "borrowed" * (name in item.borrowed),
+            "A constant." if is_number(name) else registry[name].help,
+        ]
+        for name in item.terminals
+    ]
+    return Table(f"Terminal set '{item.name}'", ["Terminal", "Weight", "Counts"], rows, item.origin)
+
+
 def spelt_terminals(typed: Iterable[str], registry: Registry) -> list[str]:
     """Terminals in any spelling, each once and under its own name."""
     return list(dict.fromkeys(name if is_number(name) else registry[name].name for name in typed))
@@ -40,6 +61,57 @@ def terminal_sets(saves: Saves) -> Shelf[TerminalSet]:
     return _TerminalShelf(
         TerminalSet, "terminal set", saves.path / "terminals", ASSETS / "terminals"
     )
+
+
+def name_for_mined(saves: Saves, name: str) -> str:
+    """`name`, unless a mined set may not take it. One mined set may replace another."""
+    shelf, name = terminal_sets(saves), checked_name(name, "terminal set")
+    if shelf.is_shipped(name):
+        raise InputError(f"'{name}' is a built-in terminal set. Choose another name.")
+    if name in shelf and shelf.get(name).edited:
+        raise InputError(f"'{name}' is a set that you edited. Choose another name, or delete it.")
+    return name
+
+
+def edited_set(
+    saves: Saves, name: str, base: TerminalSet | None, add: Sequence[str], drop: Sequence[str]
+) -> TerminalSet:
+    """`base` without the terminals in `drop`, and with those in `add` or in the sets named there."""
+    shelf = terminal_sets(saves)
+    parts = [base] if base else []
+    regions = saved_regions(saves)
+    for word in add:
+        if word in shelf and word not in registry_with(regions):
+            parts.append(shelf.get(word))
+    for part in reversed(parts):
+        regions = regions | part.regions
+    registry = registry_with(regions)
+    singles = spelt_terminals((w for w in add if w in registry or w not in shelf), registry)
+    terminals = [*(name for part in parts for name in part.terminals), *singles]
+    for unwanted in spelt_terminals(drop, registry):
+        if unwanted not in terminals:
+            raise InputError(f"The set has no terminal '{unwanted}' to drop.")
+        terminals = [terminal for terminal in terminals if terminal != unwanted]
+    # Weights from two fits are not on one scale, so those of the first are kept.
+    first = next((part for part in parts if part.weights), None)
+    origin = "Put together by hand."
+    if parts:
+        origin = parts[0].origin if parts[0].edited else f"Edited. {parts[0].origin}"
+    return TerminalSet(
+        name,
+        terminals,
+        regions_for(terminals, regions),
+        first.weights if first else {},
+        [terminal for terminal in (parts[0].borrowed if parts else []) if terminal not in singles],
+        origin,
+        edited=True,
+    )
+
+
+def keep_edited(saves: Saves, item: TerminalSet, *, replace: bool = False) -> None:
+    if item.name.strip().casefold() == LAST_MINED:
+        raise InputError(f"Each mining writes over '{excerpt(item.name)}'. Choose another name.")
+    terminal_sets(saves).put(item, replace=replace)
 
 
 # These follow the registry, so they are not files.

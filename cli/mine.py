@@ -1,0 +1,79 @@
+"""`evolab mine`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from evolab.cli.options import JsonOption, SavesOption
+from evolab.cli.output import announcing_compilation, print_summary, warn
+from evolab.cli.terminals import FigureOption, print_comparison
+from evolab.core.errors import InputError
+from evolab.core.lab.mine import mine, mine_each
+from evolab.core.mining.mine import DEFAULT_SIZE
+from evolab.core.store.saves import Saves
+
+
+def command(
+    *,
+    players: Annotated[list[str] | None, Parameter(name="--player", json_list=False)] = None,
+    everyone: Annotated[bool, Parameter(name="--all")] = False,
+    size: int = DEFAULT_SIZE,
+    test: Path | None = None,
+    save: str | None = None,
+    noted: bool = False,
+    no_borrow: bool = False,
+    each: bool = False,
+    figure: FigureOption = None,
+    saves: SavesOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Find what people attend to when they choose a move, and save it as terminals for GP.
+
+    Examples:
+      evolab mine                                  your own games
+      evolab mine --all --size 5 --test 2021.pgn --save experts
+      evolab mine --all --each --figure class.png  a class, student by student
+
+    Parameters
+    ----------
+    players
+        Whose games, once for each person. Default: the current player.
+    everyone
+        Every person's games, imported ones too.
+    size
+        The most features to look for, and the size of the saved set.
+    test
+        Measure accuracy on this file's games. Default: cross-validate by game.
+    save
+        The name of the terminal set. Default: mined.
+    noted
+        Also save the features that the players noted with +.
+    no_borrow
+        Do not fill a short set up with terminals from the tournament set.
+    each
+        Mine each person alone and compare them. With --save, keep their sets as NAME-PLAYER.
+    """
+    if everyone and players:
+        raise InputError("Give either --all or --player, not both.")
+    folder = Saves(saves)
+    chosen = None if everyone or each and not players else players or [folder.preferences().player]
+    if each:
+        if test or noted or no_borrow:
+            raise InputError("--each does not go with --test, --noted or --no-borrow.")
+        with announcing_compilation():
+            comparison, remarks = mine_each(folder, chosen, size, save)
+        print_comparison(comparison, figure, as_json)
+        warn(*remarks)
+        return
+    with announcing_compilation():
+        summary = mine(folder, chosen, size, test, save, noted=noted, borrow=not no_borrow)
+    print_summary(summary, as_json)
+    if as_json:
+        warn(*summary.notes)
+    if figure and summary.plots:
+        from evolab.core.lab.figures import save_figure
+
+        save_figure(summary.plots[0], figure)
+    if figure:
+        warn(f"Wrote {figure}." if summary.plots else "There is no finding to draw.")

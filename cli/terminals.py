@@ -1,0 +1,133 @@
+"""`evolab terminals`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import App, Parameter
+from msgspec import to_builtins
+
+from evolab.cli.options import JsonOption, SavesOption
+from evolab.cli.output import print_json, print_summary, print_tables, say, warn
+from evolab.core.display import Table
+from evolab.core.lab.mine import compare_sets
+from evolab.core.mining.comparison import Comparison
+from evolab.core.store.saves import Saves
+from evolab.core.store.terminals import (
+    TerminalSet,
+    edited_set,
+    keep_edited,
+    set_table,
+    terminal_sets,
+)
+
+FigureOption = Annotated[Path | None, Parameter(help="Also draw a figure, in a .png or .svg file.")]
+Words = Annotated[list[str] | None, Parameter(consume_multiple=True, json_list=False)]
+
+command = App(name="terminals")
+
+
+@command.default
+def show(
+    name: str | None = None, /, *, saves: SavesOption = None, as_json: JsonOption = False
+) -> None:
+    """List the terminal sets that GP can take by name, or show one.
+
+    Examples:
+      evolab terminals tournament
+      evolab terminals save mine-plus mined my_stable --drop my_discs
+      evolab terminals compare mined tournament textbook --figure sets.png
+
+    Parameters
+    ----------
+    name
+        The set to show.
+    """
+    shelf = terminal_sets(Saves(saves))
+    if name is not None:
+        _print_set(shelf.get(name), as_json)
+        return
+    items, problems = shelf.items()
+    if as_json:
+        print_json(to_builtins(items))
+    else:
+        rows = [[item.name, str(len(item.terminals)), item.origin] for item in items]
+        print_tables([Table("Terminal sets", ["Name", "Size", "Origin"], rows)])
+    warn(*problems)
+
+
+@command.command
+def save(
+    name: str,
+    /,
+    *parts: str,
+    drop: Words = None,
+    replace: bool = False,
+    saves: SavesOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Save a set made of other sets and single features.
+
+    Example: evolab terminals save bold tournament my_stable 10 --drop my_frontier
+
+    Parameters
+    ----------
+    name
+        The new set's name.
+    parts
+        Sets, features and numbers. The first set with fitted weights passes them on.
+    drop
+        Terminals to leave out.
+    replace
+        Write over a set of that name.
+    """
+    folder = Saves(saves)
+    item = edited_set(folder, name, None, _split(folder, parts), _split(folder, drop or []))
+    keep_edited(folder, item, replace=replace)
+    _print_set(item, as_json)
+
+
+@command.command
+def compare(
+    *names: str, figure: FigureOption = None, saves: SavesOption = None, as_json: JsonOption = False
+) -> None:
+    """Set terminal sets side by side. To compare people: evolab mine --each
+
+    Parameters
+    ----------
+    names
+        The sets. Default: all that you have saved, and tournament.
+    """
+    folder = Saves(saves)
+    shelf = terminal_sets(folder)
+    own = (item.name for item in shelf.items()[0] if not shelf.is_shipped(item.name))
+    print_comparison(compare_sets(folder, names or [*own, "tournament"]), figure, as_json)
+
+
+@command.command
+def delete(name: str, /, *, saves: SavesOption = None) -> None:
+    """Delete a saved set. Runs and champions that used it keep their own copy."""
+    terminal_sets(Saves(saves)).delete(name)
+    say(f"Deleted '{name}'.")
+
+
+def print_comparison(comparison: Comparison, figure: Path | None, as_json: bool) -> None:
+    print_summary(comparison.summary(), as_json)
+    if figure:
+        from evolab.core.lab.grid_figure import save_grid
+
+        save_grid(comparison, figure)
+        warn(f"Wrote {figure}.")
+
+
+def _print_set(item: TerminalSet, as_json: bool) -> None:
+    if as_json:
+        print_json(to_builtins(item))
+    else:
+        print_tables([set_table(item)])
+
+
+def _split(saves: Saves, typed: tuple[str, ...] | list[str]) -> list[str]:
+    """Lists typed with commas or in quotes. A set's name stays whole."""
+    shelf = terminal_sets(saves)
+    lists = ([text] if text in shelf else text.replace(",", " ").split() for text in typed)
+    return [word for words in lists for word in words]

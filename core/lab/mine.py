@@ -1,0 +1,196 @@
+"""Mining the games in a saves folder, and keeping the result as a terminal set."""
+
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from evolab.core.display import Summary
+from evolab.core.errors import InputError, UnknownNameError, suggest
+from evolab.core.mining.comparison import MAX_COMPARED, Comparison, Entry
+from evolab.core.mining.mine import DEFAULT_SIZE, Mined, NoMovesError, mine_records
+from evolab.core.mining.moves import Moves, chosen_moves
+from evolab.core.mining.regions import regions_for
+from evolab.core.mining.said import still_noted
+from evolab.core.mining.wording import Wording, counted
+from evolab.core.othello.record import Note, Record, name_key
+from evolab.core.store.features import saved_regions, saved_registry, square_sets
+from evolab.core.store.games import games_of, load_games, load_notes, read_game_file
+from evolab.core.store.saves import Saves
+from evolab.core.store.terminals import LAST_MINED, TerminalSet, name_for_mined, terminal_sets
+from evolab.core.text import MAX_NAME, excerpt
+
+Players = Sequence[str] | None  # None stands for everyone
+
+
+class Study(Struct, frozen=True):
+    """Some players' games, and what mining made of them."""
+
+    records: list[Record]
+    notes: list[Note]
+    wording: Wording
+    remarks: list[str]  # on saves and files that could not be read
+
+    @property
+    def mined(self) -> Mined:
+        return self.wording.mined
+
+
+def study(
+    saves: Saves, players: Players, size: int = DEFAULT_SIZE, test: Path | None = None
+) -> Study:
+    records, remarks = _games(saves, players)
+    notes, registry = load_notes(saves, players), saved_registry(saves)
+    test_moves = None if test is None else _test_moves(test, players, remarks)
+    mined = mine_records(
+        records, players, size=size, notes=notes, test=test_moves, registry=registry
+    )
+    wording = Wording(mined, registry, saves.preferences().player)
+    return Study(records, notes, wording, remarks + square_sets(saves).items()[1])
+
+
+def mined_set(
+    saves: Saves, found: Study, name: str, *, size: int = DEFAULT_SIZE, noted: bool = False
+) -> TerminalSet:
+    """The findings, then any noted features, filled up to `size` from the `tournament` set.
+
+    A novice's habits alone make poor terminals: docs/mining.md has the measurement.
+    """
+    weights = {each.feature: float(f"{each.weight.value:.3g}") for each in found.mined.findings}
+    own = list(dict.fromkeys([*weights, *(still_noted(found.mined.said) if noted else [])]))
+    spare = [name for name in terminal_sets(saves).get("tournament").terminals if name not in own]
+    borrowed = spare[: max(size - len(own), 0)]
+    origin = f"Mined from {found.wording.whose()}."
+    if borrowed:
+        origin += f" {len(borrowed)} of {len(own + borrowed)} are borrowed from 'tournament'."
+    regions = regions_for(own, saved_regions(saves))
+    return TerminalSet(name, own + borrowed, regions, weights, borrowed, origin)
+
+
+def mine(
+    saves: Saves,
+    players: Players = None,
+    size: int = DEFAULT_SIZE,
+    test: Path | None = None,
+    save: str | None = None,
+    *,
+    noted: bool = False,
+    borrow: bool = True,
+) -> Summary:
+    """Mines, and keeps the set as `save`. Without that name, findings are kept as `mined`."""
+    if save is not None:
+        save = name_for_mined(saves, save)
+    found = study(saves, players, size, test)
+    summary = found.wording.summary()
+    own = found.mined.findings or noted and still_noted(found.mined.said)
+    if own or save is not None and borrow:
+        kept = mined_set(saves, found, save or LAST_MINED, size=size * borrow, noted=noted)
+        terminal_sets(saves).put(kept, replace=True)
+        saved = {"name": kept.name, "terminals": kept.terminals, "borrowed": kept.borrowed}
+        advice = _saved_text(kept)
+    else:
+        saved = None
+        advice = 'Nothing was saved. Meanwhile, GP can start from terminals = "tournament".'
+    return replace(
+        summary,
+        results=summary.results | {"saved": saved, "problems": found.remarks},
+        plots=[found.wording.phase_plot()] if found.mined.findings else [],
+        notes=[*summary.notes, *found.remarks, advice],
+    )
+
+
+def mine_each(
+    saves: Saves, players: Players, size: int = DEFAULT_SIZE, save: str | None = None
+) -> tuple[Comparison, list[str]]:
+    """Mines each person alone, and with `save` keeps their sets as `SAVE-PLAYER`."""
+    records, remarks = _games(saves, players)
+    wanted = None if players is None else set(map(name_key, players))
+    sides = (side for record in records for side in record.sides)
+    games = Counter(name for name, kind in sides if name and kind != "program")
+    spellings = {name_key(name): name for name, _ in games.most_common()}
+    names = [name for key, name in spellings.items() if wanted is None or key in wanted]
+    if not names:
+        raise InputError("These games name no people, so there is nobody to compare.")
+    if len(names) > MAX_COMPARED:
+        remarks.append(f"Of {len(names):,} people, the {MAX_COMPARED} with most games are shown.")
+    entries, registry = [], saved_registry(saves)
+    for name in sorted(names[:MAX_COMPARED], key=name_key):
+        try:
+            mined = mine_records(games_of(records, [name]), [name], size=size, registry=registry)
+        except NoMovesError:
+            entries.append(Entry(name, {}, "no moves"))
+            continue
+        weights = {each.feature: round(each.weight.value, 4) for each in mined.findings}
+        about = counted(mined.games, "game")
+        if mined.accuracy and weights:
+            about += f", {mined.accuracy.terminals.value:.0%} predicted"
+        entries.append(Entry(name, weights, about))
+        if save is not None:
+            found = Study([], [], Wording(mined, registry), [])
+            label = name_for_mined(saves, excerpt(f"{save}-{name}", MAX_NAME))
+            terminal_sets(saves).put(mined_set(saves, found, label, size=size), replace=True)
+    if save is not None:
+        remarks.append(f"Each player's set is saved as '{save}-PLAYER'.")
+    return Comparison(entries), remarks
+
+
+def compare_sets(saves: Saves, names: Sequence[str]) -> Comparison:
+    """Saved and built-in sets. Terminals that a set only borrows are left out."""
+    if not 2 <= len(names) <= MAX_COMPARED:
+        raise InputError(f"A comparison takes 2 to {MAX_COMPARED} sets, not {len(names)}.")
+    entries = []
+    for item in map(terminal_sets(saves).get, names):
+        own = {t: item.weights.get(t, 0.0) for t in item.terminals if t not in item.borrowed}
+        entries.append(Entry(item.name, own, excerpt(item.origin, 44)))
+    return Comparison(entries)
+
+
+def _games(saves: Saves, players: Players) -> tuple[list[Record], list[str]]:
+    """The players' games, or a refusal that says whose games there are."""
+    records, problems = load_games(saves)
+    unread = "".join(f" {problem}" for problem in problems[:3])
+    if not records:
+        raise NoMovesError(
+            f"There are no games in {saves.path}. Play one with 'evolab play', "
+            f"or bring some with 'evolab import'.{unread}"
+        )
+    if players is None:
+        return records, problems
+    sides = {side for record in records for side in record.sides}
+    people = sorted({name for name, kind in sides if name and kind != "program"})
+    for player in players:
+        if name_key(player) in map(name_key, people):
+            continue
+        if player.strip() and any(name_key(player) == name_key(name) for name, _ in sides):
+            raise InputError(
+                f"'{excerpt(player)}' is a program, and only people's moves are mined."
+            )
+        raise UnknownNameError(
+            f"There are no games by '{excerpt(player)}'.{suggest(player, people)} "
+            f"To mine everyone's, use --all.{unread}"
+        )
+    return games_of(records, players), problems
+
+
+def _test_moves(path: Path, players: Players, remarks: list[str]) -> Moves:
+    """The players' own moves in the file if it has any, else those of everyone but programs."""
+    reading = read_game_file(path)
+    if reading.skipped:
+        remarks.append(f"Skipped in the test file: {counted(len(reading.skipped), 'bad record')}.")
+    if players is not None:
+        if moves := chosen_moves(reading.records, players)[0]:
+            return moves
+        remarks.append("The test file has no moves by these players, so everyone's are predicted.")
+    if not (moves := chosen_moves(reading.records)[0]):
+        raise InputError(f"{path} has no unforced move by a person to test on.")
+    return moves
+
+
+def _saved_text(kept: TerminalSet) -> str:
+    own = [name for name in kept.terminals if name not in kept.borrowed]
+    text = f"Saved as '{kept.name}': {' '.join(own) or 'nothing from these moves'}"
+    if kept.borrowed:
+        text += f"\n  and, borrowed from 'tournament' to fill the set: {' '.join(kept.borrowed)}"
+    return f'{text}\nGP takes it by name: terminals = "{kept.name}"'

@@ -1,0 +1,115 @@
+"""From games to findings: the steps of mining, in order."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from msgspec import Struct
+
+from evolab.core.errors import InputError
+from evolab.core.mining.choices import Choices
+from evolab.core.mining.findings import Finding, findings_for
+from evolab.core.mining.moves import LeftOut, Moves, choices_of, chosen_moves
+from evolab.core.mining.prediction import Accuracy, both_models, cross_validated, tested
+from evolab.core.mining.said import Said, said_and_done
+from evolab.core.mining.selection import select
+from evolab.core.mining.tallies import Tally, tallies
+from evolab.core.othello.features import FEATURES, Registry
+from evolab.core.othello.record import Note, Record, name_key
+
+DEFAULT_SIZE = 8
+MAX_SIZE = 20
+FITTED_MOVES = 120_000  # about 2,000 games. More would not change a weight's second digit
+SELECTING_MOVES = 25_000
+
+
+class NoMovesError(InputError):
+    """There is nothing to mine."""
+
+
+class Mined(Struct, frozen=True):
+    findings: list[Finding]  # the most telling first
+    accuracy: Accuracy | None  # None where no game could be held out
+    chance: float
+    said: list[Said]
+    tallies: list[Tally]
+    games: int
+    moves: int
+    fitted_moves: int
+    left_out: LeftOut
+    unknown_sides: int  # sides that were used although they may be programs
+    players: list[str]
+    opponents: list[str]
+    games_kept_for_test: int | None  # None without a test file
+
+    @property
+    def terminals(self) -> list[str]:
+        return [finding.feature for finding in self.findings]
+
+
+def mine_records(
+    records: Sequence[Record],
+    players: Sequence[str] | None = None,
+    *,
+    size: int = DEFAULT_SIZE,
+    notes: Sequence[Note] = (),
+    test: Moves | None = None,
+    registry: Registry = FEATURES,
+) -> Mined:
+    """What `players`, or all people, attend to. `records` and `notes` come oldest first."""
+    if not 1 <= size <= MAX_SIZE:
+        raise InputError(f"A mined set has a size of 1 to {MAX_SIZE} terminals, not {size}.")
+    moves, left_out = chosen_moves(records, players)
+    if not moves:
+        raise NoMovesError(
+            "These games hold no move to mine: moves that are forced, made by a program, "
+            "pasted, or made after a hint or an undo are left out."
+        )
+    kept_for_test = None if test is None else 0
+    if test is not None and (overlap := np.isin(moves.key, np.unique(test.key))).any():
+        if overlap.all():
+            raise InputError("Every game to be mined is in the test file, so none is left to fit.")
+        kept_for_test, moves = len(np.unique(moves.side[overlap] // 2)), moves[~overlap]
+
+    def choose(some: Moves, their_choices: Choices) -> list[int]:
+        return select(their_choices.where(some.first_seen()).thinned(SELECTING_MOVES), size)
+
+    sample = _sample(moves)
+    choices = choices_of(sample, registry, among=len(moves))
+    terminals = choose(sample, choices)
+    if test is None:
+        accuracy = cross_validated(moves, sample, choices, choose, registry)
+    else:
+        accuracy = tested(both_models(sample, choices, terminals), test, registry)
+    fresh = sample.first_seen()
+    evidence = sample[fresh], choices.where(fresh)
+    names = [registry.names[terminal] for terminal in terminals]
+    sides = np.unique(moves.side).tolist()
+    movers = [records[side // 2].sides[side % 2] for side in sides]
+    return Mined(
+        findings_for(names, evidence[0], evidence[1].of(terminals), records),
+        accuracy,
+        accuracy.chance if accuracy else float(choices.chance.mean()),
+        said_and_done(notes, records, *evidence, terminals, registry),
+        tallies(choices, registry),
+        games=len({side // 2 for side in sides}),
+        moves=len(moves),
+        fitted_moves=len(sample),
+        left_out=left_out,
+        unknown_sides=sum(kind == "unknown" for _, kind in movers),
+        players=_distinct([name for name, _ in movers]),
+        opponents=_distinct([records[side // 2].sides[1 - side % 2][0] for side in sides]),
+        games_kept_for_test=kept_for_test,
+    )
+
+
+def _sample(moves: Moves) -> Moves:
+    """At most FITTED_MOVES, in whole and distinct games. The lowest hashes are a fair draw."""
+    if len(moves) <= FITTED_MOVES:
+        return moves
+    sides, first, counts = np.unique(moves.side, return_index=True, return_counts=True)
+    drawn = np.unique(moves.key[first] ^ (sides % 2).astype(np.uint64), return_index=True)[1]
+    return moves[np.isin(moves.side, sides[drawn[np.cumsum(counts[drawn]) <= FITTED_MOVES]])]
+
+
+def _distinct(names: list[str]) -> list[str]:
+    return list({name_key(name): name for name in dict.fromkeys(names)}.values())

@@ -1,0 +1,251 @@
+"""What mining found, in sentences, tables and JSON."""
+
+from typing import Any
+
+from msgspec import to_builtins
+
+from evolab.core.display import Plot, Series, Summary, Table
+from evolab.core.mining.findings import PERIODS, PHASES, Finding, Weight, shift
+from evolab.core.mining.mine import Mined
+from evolab.core.mining.said import Said
+from evolab.core.mining.selection import MIN_MOVES
+from evolab.core.othello.features import Registry
+from evolab.core.othello.record import name_key
+from evolab.core.stats import Estimate
+from evolab.core.text import excerpt
+
+FEW_MOVES = 150  # about five games: below this, only a strong habit can show
+
+
+class Wording:
+    """`reader` is the current player, who is addressed as "you"."""
+
+    def __init__(self, mined: Mined, registry: Registry, reader: str = "") -> None:
+        self.mined, self.registry = mined, registry
+        self._you = list(map(name_key, mined.players)) == [name_key(reader)]
+        self._name = mined.players[0] if len(mined.players) == 1 else ""
+
+    def summary(self) -> Summary:
+        tables = [
+            self.findings_table(),
+            self.accuracy_table(),
+            *self.shift_tables(),
+            self.said_table(),
+            self.tally_table(),
+        ]
+        notes = [self.headline(), *self.provenance()]
+        return Summary(self.results(), [table for table in tables if table.rows], [], notes)
+
+    def whose(self) -> str:
+        """Whose moves, and how many."""
+        mined = self.mined
+        named = [name for name in mined.players if name]
+        who = " and ".join(named) if len(named) < 3 else f"{len(named):,} players"
+        moves = f"{counted(mined.moves, 'move')} in {counted(mined.games, 'game')}"
+        return f"{moves} by {who}" if named else moves
+
+    def headline(self) -> str:
+        """How much can be said."""
+        mined = self.mined
+        if mined.moves < MIN_MOVES:
+            return f"Too few moves to find a habit: {mined.moves}, and it takes {MIN_MOVES}."
+        if mined.moves < FEW_MOVES:
+            advice = "Five games or more show habits well."
+            if mined.findings:
+                return f"Few moves: only strong habits show, and a lookalike may stand in. {advice}"
+            return f"Too few moves to tell a habit from chance: nothing stands out yet. {advice}"
+        if not mined.findings:
+            return "No finding: no feature explains these moves better than chance would."
+        return f"{counted(len(mined.findings), 'habit')} that chance does not explain."
+
+    def sentence(self, feature: str, weight: float) -> str:
+        verb = "favour" if weight > 0 else "avoid"
+        subject = (
+            f"You {verb}"
+            if self._you
+            else f"{self._name} {verb}s"
+            if self._name
+            else f"They {verb}"
+        )
+        phrase = self.registry[feature].phrase
+        if len(self.mined.opponents) == 1 and self.mined.opponents[0].casefold() == "edgar":
+            phrase = phrase.replace("the opponent", "EDGAR")
+        return f"{subject} {phrase}."
+
+    def findings_table(self) -> Table:
+        rows = [
+            [self.sentence(each.feature, each.weight.value), each.feature, weight_text(each.weight)]
+            for each in self.mined.findings
+        ]
+        note = (
+            "The most telling first. A weight is the change in a move's log odds for one more of "
+            "the feature, other things being equal, with its 95% interval."
+        )
+        return Table(f"Habits in {self.whose()}", ["Habit", "Feature", "Weight"], rows, note)
+
+    def accuracy_table(self) -> Table:
+        if (accuracy := self.mined.accuracy) is None:
+            return Table("", [], [])
+        rows = [
+            [
+                f"These {counted(len(self.mined.findings), 'feature')}",
+                share_text(accuracy.terminals),
+            ],
+            [f"All {len(self.registry)} features", share_text(accuracy.full)],
+            ["Chance", f"{accuracy.chance:.1%}"],
+        ]
+        method = "Each game is predicted by features chosen and weighted on other games"
+        if self.mined.games_kept_for_test is not None:
+            method = "On the test file's games"
+        note = f"{method}: {counted(accuracy.moves, 'move')}, with 95% intervals."
+        rows = rows if self.mined.findings else rows[1:]
+        return Table(
+            "Moves predicted in held-out games", ["Model", "First guess right"], rows, note
+        )
+
+    def shift_tables(self) -> list[Table]:
+        findings = self.mined.findings
+        order = "Each player's games are halved, in order of date and then of import. "
+        return [
+            _shift_table("From opening to endgame", PHASES, findings, "phases", ""),
+            _shift_table("From early games to late", PERIODS, findings, "periods", order),
+        ]
+
+    def said_table(self) -> Table:
+        """Empty unless there are notes on features."""
+        rows = [
+            [
+                said.feature,
+                " ".join(note.sign for note in said.notes[-6:]),
+                weight_text(said.while_noted),
+                weight_text(said.otherwise),
+                self._verdict(said),
+            ]
+            for said in self.mined.said
+        ]
+        noted = {said.feature for said in self.mined.said}
+        rows += [
+            [feature, "", "", "", "Done, but never noted."]
+            for feature in self.mined.terminals
+            if noted and feature not in noted
+        ]
+        columns = ["Feature", "Notes", "While noted", "Otherwise", "In the moves"]
+        note = "Weights from a + note until a - note, and at other times, beside the habits found."
+        return Table("Said and done", columns, rows, note)
+
+    def tally_table(self) -> Table:
+        rows = [
+            [tally.deed, f"{tally.times:,}", f"{tally.chances:,}", f"{tally.by_chance:,.0f}"]
+            for tally in self.mined.tallies
+        ]
+        note = "Counts, not findings: a small difference from random play means nothing."
+        return Table("What happened", ["", "Times", "Out of", "At random"], rows, note)
+
+    def provenance(self) -> list[str]:
+        """Which moves were used, and which were not."""
+        mined, left_out = self.mined, self.mined.left_out
+        lines = [
+            f"Mined: {self.whose()}. Left out: {left_out.forced:,} forced, "
+            f"{left_out.assisted:,} pasted or after a hint or an undo, "
+            f"{left_out.programs:,} by programs."
+        ]
+        if mined.unknown_sides:
+            sides = counted(mined.unknown_sides, "side")
+            lines.append(f"Used {sides} of unknown kind, which may include programs.")
+        if mined.fitted_moves < mined.moves:
+            lines.append(f"The weights come from a random sample of {mined.fitted_moves:,} moves.")
+        if mined.games_kept_for_test:
+            games = counted(mined.games_kept_for_test, "game")
+            lines.append(f"Kept out of the fit, since the test file has them too: {games}.")
+        if mined.accuracy is None:
+            lines.append("No accuracy yet: that takes a second, different game to test on.")
+        return lines
+
+    def phase_plot(self) -> Plot:
+        series = []
+        for finding in self.mined.findings:
+            known = {20.0 * i + 10: weight for i, weight in enumerate(finding.phases) if weight}
+            y, low, high = ([w.value + k * w.margin for w in known.values()] for k in (0, -1, 1))
+            series.append(Series(finding.feature, list(known), y, low, high))
+        title = f"Habits from opening to endgame: {self.whose()}"
+        return Plot("habits", title, "Move number", "Weight (log odds for one more)", series, 0)
+
+    def results(self) -> dict[str, Any]:
+        mined, accuracy = self.mined, self.mined.accuracy
+        return {
+            "terminals": mined.terminals,
+            "moves": mined.moves,
+            "accuracy": accuracy and accuracy.terminals.value,
+            "accuracy_interval": accuracy and accuracy.terminals.interval,
+            "full_accuracy": accuracy and accuracy.full.value,
+            "full_accuracy_interval": accuracy and accuracy.full.interval,
+            "chance": mined.chance,
+            "tested_moves": accuracy.moves if accuracy else 0,
+            "fitted_moves": mined.fitted_moves,
+            "games": mined.games,
+            "unknown_sides": mined.unknown_sides,
+            "left_out": to_builtins(mined.left_out),
+            "message": self.headline(),
+            "findings": [self._finding_json(finding) for finding in mined.findings],
+            "said": [
+                {
+                    "feature": said.feature,
+                    "verdict": said.verdict,
+                    "while_noted": _weight_json(said.while_noted),
+                    "otherwise": _weight_json(said.otherwise),
+                }
+                for said in mined.said
+            ],
+            "tallies": to_builtins(mined.tallies),
+        }
+
+    def _finding_json(self, finding: Finding) -> dict[str, Any]:
+        parts = zip(PHASES + PERIODS, finding.phases + finding.periods, strict=True)
+        return {
+            "feature": finding.feature,
+            **(_weight_json(finding.weight) or {}),
+            "sentence": self.sentence(finding.feature, finding.weight.value),
+            **{part.lower().replace(" ", "_"): _weight_json(weight) for part, weight in parts},
+        }
+
+    def _verdict(self, said: Said) -> str:
+        words = next((note.text for note in reversed(said.notes) if note.text), "")
+        quoted = f" Noted: “{excerpt(words)}”" if words else ""
+        if said.verdict == "shows" and said.while_noted:
+            return f"Shows: {self.sentence(said.feature, said.while_noted.value)}{quoted}"
+        return f"{said.verdict.capitalize()}.{quoted}"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def weight_text(weight: Weight | None) -> str:
+    return "–" if weight is None else f"{weight.value:+.2f} ± {weight.margin:.2f}"
+
+
+def share_text(share: Estimate) -> str:
+    if share.interval is None:
+        return f"{share.value:.1%}"
+    return f"{share.value:.1%} [{share.interval[0]:.1%}, {share.interval[1]:.1%}]"
+
+
+def _weight_json(weight: Weight | None) -> dict[str, Any] | None:
+    if weight is None:
+        return None
+    ends = (weight.value - weight.margin, weight.value + weight.margin)
+    return {"weight": round(weight.value, 4), "interval": [round(end, 4) for end in ends]}
+
+
+def _shift_table(
+    title: str, parts: tuple[str, ...], findings: list[Finding], field: str, note: str
+) -> Table:
+    """Empty unless some weight can be compared."""
+    weights = [getattr(finding, field) for finding in findings]
+    rows = [
+        [finding.feature, *map(weight_text, own), shift(own, len(findings))]
+        for finding, own in zip(findings, weights, strict=True)
+    ]
+    comparable = any(len(own) - own.count(None) > 1 for own in weights)
+    note += "A shift is named only where chance does not explain it. – marks too few moves."
+    return Table(title, ["Feature", *parts, "Shift"], rows if comparable else [], note)
