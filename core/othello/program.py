@@ -50,7 +50,8 @@ def assemble(codes: Any, numbers: Any, starts: Any, recipes: Recipes) -> tuple[A
     for tree in range(trees):
         wanted = 0
         for node in range(starts[tree], starts[tree + 1]):
-            if (feature := codes[node] - FIRST_TERMINAL) >= 0:
+            feature = codes[node] - FIRST_TERMINAL
+            if feature >= 0:
                 wanted += first_need[feature + 1] - first_need[feature]
         room += starts[tree + 1] - starts[tree] + min(wanted, len(steps))
     program = np.zeros((room, CONSTANT + 1), np.uint64)
@@ -62,7 +63,8 @@ def assemble(codes: Any, numbers: Any, starts: Any, recipes: Recipes) -> tuple[A
     for tree in range(trees):
         height = 0
         for node in range(starts[tree + 1] - 1, starts[tree] - 1, -1):
-            if (feature := codes[node] - FIRST_TERMINAL) >= 0:
+            feature = codes[node] - FIRST_TERMINAL
+            if feature >= 0:
                 for need in range(first_need[feature], first_need[feature + 1]):
                     step = needs[need]
                     stack[height] = FIRST_FREE_ROW + step
