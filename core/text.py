@@ -58,3 +58,8 @@ def checked_name(name: str, kind: str, longest: int = MAX_NAME) -> str:
     if not 0 < len(name) <= longest:
         raise InputError(f"Each {kind} needs a name of 1 to {longest} characters.")
     return name
+
+
+def counted(count: int, noun: str) -> str:
+    """As in `1 game` and `1,780 games`."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
