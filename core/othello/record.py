@@ -4,6 +4,7 @@ from hashlib import blake2b
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 Kind = Literal["person", "program", "unknown"]
 Colour = Literal["black", "white"]
@@ -34,6 +35,16 @@ class Record(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
         return self.date[:4]
 
     @property
+    def winner(self) -> Literal["black", "white", "draw"] | None:
+        """None while the game is neither finished nor resigned."""
+        if self.resigned:
+            return "white" if self.resigned == "black" else "black"
+        if not self.finished:
+            return None
+        black, white = self.discs
+        return "black" if black > white else "white" if white > black else "draw"
+
+    @property
     def fingerprint(self) -> str:
         return fingerprint(self.transcript, self.black, self.white, self.year)
 
@@ -41,6 +52,12 @@ class Record(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
     def sides(self) -> tuple[tuple[str, Kind], tuple[str, Kind]]:
         """Black's name and kind, then White's."""
         return (self.black, self.black_kind), (self.white, self.white_kind)
+
+    def formerly(self, before: "Record") -> "Record":
+        """This game, still to be recognised under the names that it had in `before`."""
+        if (former := before.fingerprint) in (self.fingerprint, *self.known_as):
+            return self
+        return replace(self, known_as=(*self.known_as, former))
 
 
 class Note(Struct, frozen=True, kw_only=True, omit_defaults=True):

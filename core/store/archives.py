@@ -9,7 +9,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import msgspec
-from msgspec import Struct
 
 from evolab.core.errors import SaveError
 from evolab.core.othello.record import Note, Record
@@ -22,19 +21,10 @@ _RECORDS = msgspec.json.Decoder(Record)
 _TRANSCRIPT = re.compile(r"(?:[a-h][1-8]){1,60}")
 
 
-class Guest(Struct, frozen=True):
-    """A person in someone else's session logs, and what they are called here."""
-
-    origin: str
-    logged_as: str
-    name: str
-
-
 class Header(Saved):
     games: int
     checksum: int  # CRC-32 of the lines below
     notes: list[Note] = []
-    guests: list[Guest] = []
 
 
 @dataclass
@@ -42,7 +32,6 @@ class Archive:
     path: Path
     records: list[Record] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
-    guests: list[Guest] = field(default_factory=list)
 
     @classmethod
     def new(cls, saves: Saves, name: str) -> "Archive":
@@ -54,12 +43,12 @@ class Archive:
 
     def save(self) -> None:
         """Writes it, or removes its file if nothing is left."""
-        if not (self.records or self.notes or self.guests):
+        if not (self.records or self.notes):
             with writing(self.path):
                 self.path.unlink(missing_ok=True)
             return
         body = msgspec.json.Encoder().encode_lines(self.records)
-        header = Header(len(self.records), zlib.crc32(body), self.notes, self.guests)
+        header = Header(len(self.records), zlib.crc32(body), self.notes)
         with replacing(self.path) as file:
             file.write(msgspec.json.encode(header) + b"\n")
             file.write(body)
@@ -105,7 +94,7 @@ def editing(saves: Saves) -> Iterator[None]:
 def _read(path: Path, records: bool) -> Archive:
     with path.open("rb") as file:
         header = decode_saved(file.readline().removeprefix(b"\xef\xbb\xbf"), Header, str(path))
-        archive = Archive(path, [], header.notes, header.guests)
+        archive = Archive(path, [], header.notes)
         if not records:
             return archive
         checksum = 0

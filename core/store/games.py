@@ -1,6 +1,7 @@
 """Every game that evolab can see: logged here, imported, or in a file of the user's."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from operator import attrgetter
 from pathlib import Path
 
@@ -10,9 +11,9 @@ from evolab.core.errors import InputError, SaveError
 from evolab.core.othello.formats.reading import Reading, Skipped, checked, parse_text
 from evolab.core.othello.formats.wthor import read_wthor
 from evolab.core.othello.record import Note, Record, name_key
-from evolab.core.store.archives import read_archives
+from evolab.core.store.archives import archive_paths, read_archives
 from evolab.core.store.saves import Saves
-from evolab.core.store.sessions import is_log, parse_log, read_sessions
+from evolab.core.store.sessions import is_log, log_paths, parse_log, read_sessions
 from evolab.core.text import printable, read_bytes, read_text
 
 MAX_FILE_MEGABYTES = 200  # 100,000 games take 7 in WTHOR, 40 in PGN and 100 in GGF
@@ -28,7 +29,7 @@ _OTHER_FILES = {
 def load_games(
     saves: Saves, players: Iterable[str] | None = None
 ) -> tuple[list[Record], list[str]]:
-    """The saved games of `players`, or of all, oldest first; and a message for each damaged save."""
+    """The games of `players`, or of all, oldest first; and a message for each damaged save."""
     log = read_sessions(saves)
     archives, problems = read_archives(saves)
     logged = {record.id for record in log.records}
@@ -36,6 +37,16 @@ def load_games(
     records = [record for record in imported if record.id not in logged] + log.records
     records.sort(key=attrgetter("date"))
     return records if players is None else games_of(records, players), log.problems + problems
+
+
+def games_stamp(saves: Saves) -> list[tuple[Path, int, int]]:
+    """Changes whenever `load_games` would, and costs far less."""
+    stamp = []
+    for path in (*archive_paths(saves), *log_paths(saves)):
+        with suppress(OSError):
+            status = path.stat()
+            stamp.append((path, status.st_size, status.st_mtime_ns))
+    return stamp
 
 
 def games_of(records: list[Record], players: Iterable[str]) -> list[Record]:
@@ -64,15 +75,21 @@ def read_game_file(path: Path) -> Reading:
         if isinstance(content, bytes):
             return checked(read_wthor(content, path.parent), path)
         return _read_log(content, path) if is_log(content) else checked(parse_text(content), path)
-    except (InputError, SaveError) as error:
+    except InputError as error:
         raise InputError(f"Cannot use {path}. {error}") from error
+    except SaveError as error:  # a log that is damaged or newer, which the message names
+        raise InputError(str(error)) from error
 
 
 def _read_log(text: str, path: Path) -> Reading:
-    log = parse_log(text, path.name)
+    log = parse_log(text, str(path))
+    origins: dict[str | Note, str] = {
+        **log.origins,
+        **dict(zip(log.notes, log.note_origins, strict=True)),
+    }
     return Reading(
         [replace(record, source=printable(path.name)) for record in log.records],
         skipped=[Skipped(0, problem, str(path)) for problem in log.problems],
         notes=log.notes,
-        origins={**log.origins, **dict(zip(log.notes, log.note_origins, strict=True))},
+        origins={item: origin or path.absolute().parent.name for item, origin in origins.items()},
     )

@@ -35,6 +35,11 @@ class Skipped(Struct, frozen=True):
         record = f", record {self.record}" if self.record else ""
         return self.file + record + (f" (line {self.line})" if self.line else "")
 
+    @property
+    def text(self) -> str:
+        """A whole file's reason names the file itself."""
+        return f"Skipped {self.place}: {self.reason}" if self.record else self.reason
+
 
 class Reading(Struct):
     """What one file holds."""

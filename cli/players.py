@@ -1,0 +1,85 @@
+"""`evolab players`."""
+
+import sys
+from typing import Annotated
+
+from cyclopts import App, Parameter
+
+from evolab.cli.options import JsonOption, SavesOption
+from evolab.cli.output import print_json, print_tables, say, warn
+from evolab.core.errors import InputError
+from evolab.core.store.saves import Saves
+
+command = App(
+    name="players",
+    help="""List, rename, merge or delete the people in the saved games.
+
+Examples:
+  evolab players
+  evolab players rename Player-3fa9 Ada
+  evolab players merge ada.l "Ada L" --into Ada
+  evolab players delete Ada --yes""",
+)
+
+
+@command.default
+def listing(*, saves: SavesOption = None, as_json: JsonOption = False) -> None:
+    from evolab.core.store.games import load_games
+    from evolab.core.store.players import standings, standings_table
+
+    records, problems = load_games(Saves(saves))
+    warn(*problems)
+    players = standings(records)
+    if as_json:
+        print_json(players)
+    elif players:
+        print_tables([standings_table(players)])
+    else:
+        say("Nobody has a game yet. Play one with `evolab play --player NAME`.")
+
+
+@command.command
+def rename(old: str, new: str, /, *, saves: SavesOption = None) -> None:
+    """Give a player another name, in every game and note."""
+    from evolab.core.store.players import rename_player
+
+    warn(*rename_player(Saves(saves), old, new))
+    say(f"'{old}' is now '{new}'.")
+
+
+@command.command
+def merge(
+    *names: str,
+    into: Annotated[str, Parameter(help="The player who keeps their name.")],
+    saves: SavesOption = None,
+) -> None:
+    """Make several names one player's. This cannot be undone."""
+    from evolab.core.store.players import merge_players
+
+    warn(*merge_players(Saves(saves), names, into))
+    say(f"Merged into '{into}'.")
+
+
+@command.command
+def delete(
+    name: str,
+    /,
+    *,
+    yes: Annotated[bool, Parameter(help="Do not ask first.")] = False,
+    saves: SavesOption = None,
+) -> None:
+    """Delete a player's games and notes. A game with another person stays, without this name."""
+    from evolab.core.store.players import delete_player, find_player
+
+    folder = Saves(saves)
+    name = find_player(folder, name)
+    if yes or _agrees(f"Delete '{name}', with their games and notes?"):
+        warn(*delete_player(folder, name))
+        say(f"Deleted '{name}'.")
+
+
+def _agrees(question: str) -> bool:
+    if not sys.stdin.isatty():
+        raise InputError(f"{question} Add --yes to do so.")
+    warn(f"{question} [y/N]")
+    return sys.stdin.readline().strip().lower() in ("y", "yes")
