@@ -1,0 +1,149 @@
+"""Where one generation is born: the old trees, their children, and a record of each birth."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evolab.core.gp import operators as op
+from evolab.core.gp.forest import NUMBER, Forest
+from evolab.core.gp.lineage import Lineage
+from evolab.core.gp.selection import Indices, uniforms
+from evolab.core.gp.settings import Breeding
+from evolab.core.gp.tree import FUNCTIONS, MAX_NODES, format_tree, terminals_of
+from evolab.core.rng import derive_key
+
+_MUTATIONS = {
+    op.BLEND: "weights blended with mum's",
+    op.SWAP: "swap mutation at node {}",
+    op.SHRINK: "shrink mutation at node {}",
+    op.TERM: "term mutation at node {}",
+    op.DRIFT: "number mutation",
+}
+
+
+class Nursery:
+    """A pool of trees that only grows. Its first trees are the `elders`, in their order."""
+
+    def __init__(self, settings: Breeding, leaves: Sequence[str], elders: Forest, key: int) -> None:
+        self.elders = self._count = len(elders.starts) - 1
+        self._settings, self._key = settings, key
+        self._codes, self._values, self._starts, self._terminals = elders
+        self._rules = _rules(settings, tuple(leaves))
+        self._stream = np.array([key, 0], np.uint64)
+        self._births: list[Indices] = []
+
+    @property
+    def pool(self) -> Forest:
+        return Forest(self._codes, self._values, self._starts[: self._count + 1], self._terminals)
+
+    def create(self, places: Indices, deeper: int = 0) -> Indices:
+        """A random tree for each place in the ramp, `deeper` levels more where there is room."""
+        births = np.full((len(places), op.COLUMNS), -1)
+        births[:, op.ORIGIN] = op.CREATED
+        births[:, op.DEPTH], births[:, op.FULL] = _shapes(self._settings, places, deeper)
+        return self._deliver(births, mutate=False)
+
+    def mate(self, pairs: Indices) -> Indices:
+        """Two children for each pair of parents: by crossover, else creation, else copying."""
+        settings, births = self._settings, np.full((2 * len(pairs), op.COLUMNS), -1)
+        rolls = uniforms(derive_key(self._key, self._count), len(pairs), 3)
+        origins = np.where(rolls[:, 1] < settings.creation, op.CREATED, op.COPIED)
+        origins[rolls[:, 0] < settings.crossover] = op.CROSSED
+        births[:, op.ORIGIN] = origins.repeat(2)
+        births[:, op.DAD], births[:, op.MUM] = pairs.ravel(), pairs[:, ::-1].ravel()
+        if settings.creation:
+            places = (rolls[:, 2] * 2**20).astype(np.int64).repeat(2)
+            births[:, op.DEPTH], births[:, op.FULL] = _shapes(settings, places, 0)
+        return self._deliver(births, mutate=True)
+
+    def lineage(self, index: int, generation: int) -> Lineage:
+        if index < self.elders and not generation:
+            return Lineage(0, ["seed"])
+        if index < self.elders:
+            return Lineage(generation, ["survival"], [format_tree(self.pool.tree(index))])
+        birth = np.concatenate(self._births)[index - self.elders].tolist()
+        origin = birth[op.ORIGIN]
+        first = {
+            op.COPIED: "copy of dad",
+            op.CROSSED: f"crossover of dad's node {birth[op.DAD_CUT]} "
+            f"with mum's node {birth[op.MUM_CUT]}",
+            op.CREATED: "creation",
+        }[origin]
+        later = [text.format(birth[step]) for step, text in _MUTATIONS.items() if birth[step] >= 0]
+        count = 0 if origin == op.CREATED else 1 + (origin == op.CROSSED or birth[op.BLEND] >= 0)
+        parents = [format_tree(self.pool.tree(birth[p])) for p in (op.DAD, op.MUM)[:count]]
+        return Lineage(generation, [first, *later], parents)
+
+    def _deliver(self, births: Indices, *, mutate: bool) -> Indices:
+        first, used = self._count, self._starts[self._count]
+        room = len(births) * self._settings.max_size
+        self._codes = _with_room(self._codes, used, room)
+        self._values = _with_room(self._values, used, room)
+        self._starts = _with_room(self._starts, first + 1, len(births))
+        nodes = (self._codes, self._values, self._starts)
+        op.breed(*nodes, first, births, mutate, self._rules, self._stream, _scratch())
+        self._births.append(births)
+        self._count += len(births)
+        return np.arange(first, self._count)
+
+
+def survey(trees: Forest) -> tuple[Indices, op.Stream]:
+    """Each tree's depth, and a hash that equal trees share."""
+    count = len(trees.starts) - 1
+    depths, hashes = np.empty(count, np.int64), np.zeros(count, np.uint64)
+    op.survey(trees.codes, trees.values.view(np.uint64), trees.starts, depths, hashes, _scratch())
+    return depths, hashes
+
+
+def _with_room(array: NDArray[Any], used: int, room: int) -> NDArray[Any]:
+    """`array`, or a longer copy. Memory that is never written costs nothing."""
+    if used + room <= len(array):
+        return array
+    longer = np.empty(2 * used + room, array.dtype)
+    longer[:used] = array[:used]
+    return longer
+
+
+def _scratch() -> Indices:
+    return np.empty(MAX_NODES, np.int64)
+
+
+def _shapes(
+    settings: Breeding, places: Indices, deeper: int
+) -> tuple[Indices | int, Indices | int]:
+    """The depth of the tree at each place, and whether it is full."""
+    kind, deepest = settings.creation_type, settings.creation_depth
+    full: Indices | int = int(kind.endswith("full"))
+    if kind in ("variable", "full"):
+        return deepest, full
+    if kind == "half-and-half":
+        places, full = np.divmod(places, 2)
+    return np.minimum(2 + places % (deepest - 1) + deeper, deepest), full
+
+
+@lru_cache(maxsize=256)
+def _symbols(
+    functions: tuple[str, ...], leaves: tuple[str, ...], constants: bool
+) -> tuple[op.Codes, op.Values]:
+    written = Forest.of([(token,) for token in (*functions, *leaves)], terminals_of(leaves))
+    if not constants:
+        return written.codes, written.values
+    return np.append(written.codes, np.int32(NUMBER)), np.append(written.values, np.nan)
+
+
+def _rules(settings: Breeding, leaves: tuple[str, ...]) -> op.Rules:
+    functions = tuple(function for function in FUNCTIONS if function in settings.functions)
+    return op.Rules(
+        *_symbols(functions, leaves, settings.constants),
+        len(functions),
+        settings.max_size,
+        settings.max_depth,
+        float(settings.blending),
+        float(settings.swap_mutation),
+        float(settings.shrink_mutation),
+        float(settings.term_mutation),
+        float(settings.number_mutation),
+    )

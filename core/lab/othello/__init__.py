@@ -1,0 +1,1 @@
+"""Othello in the lab: genetic programming of one-ply players."""

@@ -1,0 +1,196 @@
+"""The games that judge trees. All the trees of a generation meet the same opponents and luck."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evolab.core.gp.forest import Forest
+from evolab.core.gp.selection import Fitness, ranking, uniforms
+from evolab.core.gp.tree import parse_tree
+from evolab.core.lab.othello.settings import OthelloSettings
+from evolab.core.mining.regions import registry_with
+from evolab.core.othello.batch import play_batch
+from evolab.core.othello.features import Registry
+from evolab.core.othello.players import BUILT_IN, Player, built_in_player, tree_player
+from evolab.core.parallel import parallel_map, split
+from evolab.core.rng import derive_key
+from evolab.core.store.champions import HALL_OF_FAME
+
+LEAGUE_NOISE = 0.1  # of every game that measures, whatever the noise in training
+PAPER_GAMES = 5  # the paper sums five games, all the same, so one is played
+RACE_SHARES = (1, 3, 9)  # each stage has a third of the trees before it, and a third of the games
+GAMES_WORTH_A_THREAD = 100
+
+Mix = Sequence[tuple[Player, float]]  # opponents and their weights
+
+
+class Tally(NamedTuple):
+    """Sums over each tree's games."""
+
+    conceded: NDArray[np.int64]  # the opponent's discs, with empty squares going to the winner
+    lost: NDArray[np.int64]  # half points: 2 for a loss, 1 for a draw
+    nodes: NDArray[np.int64]
+
+
+class Arena:
+    """Plays one run's games, and counts the work."""
+
+    def __init__(self, settings: OthelloSettings, threads: int) -> None:
+        self._settings, self._threads = settings, threads
+        self.registry = registry_with(settings.regions)
+        self.games = self.nodes = 0
+        self.first_win: tuple[int, int] | None = None  # `games` and `nodes` at that moment
+
+    def opponents(self, hall: Sequence[str]) -> Mix:
+        """The mix, in which the `hall` of fame's trees share its weight."""
+        mix = []
+        for name, weight in self._settings.mix.items():
+            if name in BUILT_IN:
+                mix.append((built_in_player(name), weight))
+            else:
+                trees = hall if name == HALL_OF_FAME else [self._settings.opponent_trees[name]]
+                mix += [(_player(tree, self.registry), weight / len(trees)) for tree in trees]
+        return mix or [(built_in_player("random"), 1.0)]
+
+    def fitness(self, trees: Forest, mix: Mix, key: int) -> Fitness:
+        settings = self._settings
+        if settings.protocol == "paper":
+            cost = PAPER_GAMES * self._paper_game(trees, mix[0][0], key)[:, 1]
+            return cost + settings.size_penalty * trees.sizes
+        plan = training_stages(settings, len(trees.sizes))
+        fitness, nodes = self._race(
+            trees, mix, key, plan, settings.fitness, settings.noise, settings.size_penalty
+        )
+        self.games += sum(count * games for count, games in plan)
+        self.nodes += nodes
+        return fitness
+
+    def scores(self, trees: Forest, mix: Mix, key: int, games: int) -> NDArray[np.float64]:
+        """Each tree's share of the points, in a race of `games` a tree. Not counted as training."""
+        plan = stages(len(trees.sizes), games, racing=True)
+        return 1 - self._race(trees, mix, key, plan, "result", LEAGUE_NOISE, 0)[0] / 100
+
+    def paper_discs(self, tree: Forest, mix: Mix, key: int) -> list[int]:
+        """The tree's discs and its opponent's, at the end of the paper's one game."""
+        played = play_batch(tree, mix[0][0], 1, key, noise=0, registry=self.registry)
+        return list(played.discs[0, 0].tolist())
+
+    def _paper_game(self, trees: Forest, opponent: Player, key: int) -> NDArray[np.int64]:
+        played = play_batch(trees, opponent, 1, key, noise=0, registry=self.registry)
+        discs = played.discs[:, 0].astype(np.int64)
+        if self.first_win is None and (wins := np.flatnonzero(discs[:, 0] > discs[:, 1])).size:
+            tried = int(wins[0]) + 1
+            self.first_win = (self.games + tried, self.nodes + int(played.nodes[:tried].sum()))
+        self.games += len(discs)
+        self.nodes += int(played.nodes.sum())
+        return discs
+
+    def _race(
+        self,
+        trees: Forest,
+        mix: Mix,
+        key: int,
+        plan: list[tuple[int, int]],
+        measure: str,
+        noise: float,
+        penalty: float,
+    ) -> tuple[Fitness, int]:
+        """Each tree's mean cost over the games that it got, and the nodes evaluated."""
+        sizes = trees.sizes
+        fitness, total = np.zeros(len(sizes)), np.zeros(len(sizes), np.int64)
+        running, played, nodes = np.arange(len(sizes)), 0, 0
+        for stage, (count, games) in enumerate(plan):
+            if stage:
+                running = running[ranking(fitness[running], sizes[running])[:count]]
+            field = trees.take(running) if stage else trees
+            tally = self._play(field, mix, derive_key(key, stage), games, noise)
+            total[running] += (
+                tally.conceded
+                if measure == "discs"
+                else 50 * tally.lost
+                if measure == "result"
+                else tally.conceded + 16 * tally.lost
+            )
+            played, nodes = played + games, nodes + int(tally.nodes.sum())
+            fitness[running] = total[running] / played + penalty * sizes[running]
+        if len(plan) > 1:
+            # A tree that dropped out early may have been lucky. It must not come first.
+            leader = running[fitness[running].argmin()]
+            lucky = fitness <= fitness[leader]
+            lucky[running] = False
+            fitness[lucky] = fitness[leader] + 1e-6
+        return fitness, nodes
+
+    def _play(self, trees: Forest, mix: Mix, key: int, games: int, noise: float) -> Tally:
+        count = len(trees.starts) - 1
+        threads = self._threads if count * games >= 2 * GAMES_WORTH_A_THREAD else 1
+        # Each thread takes a share of every tree's games, so that large trees load them all alike.
+        by_games = games >= 16 * threads
+        jobs = [
+            (opponent, some_trees, first + some_games.start, some_games.stop - some_games.start)
+            for opponent, first, length in _schedule(mix, games, key)
+            for some_trees in split(count, 1 if by_games else threads)
+            for some_games in split(length, threads if by_games else 1)
+        ]
+
+        def play(job: tuple[Player, slice, int, int]) -> NDArray[np.int64]:
+            opponent, some, first, length = job
+            part = trees._replace(starts=trees.starts[some.start : some.stop + 1])
+            played = play_batch(
+                part, opponent, length, key, noise=noise, first=first, registry=self.registry
+            )
+            costs = _COSTS[played.discs.view("<u2")[..., 0]].sum(axis=1)
+            return np.array([costs & 0xFFFFFFFF, costs >> 32, played.nodes])
+
+        sums = np.zeros((3, count), np.int64)
+        for job, part in zip(jobs, parallel_map(play, jobs, threads), strict=True):
+            sums[:, job[1]] += part
+        return Tally(*sums)
+
+
+def training_stages(settings: OthelloSettings, trees: int) -> list[tuple[int, int]]:
+    if settings.protocol == "paper":
+        return [(trees, 1)]
+    return stages(trees, settings.games, settings.racing and not settings.steady_state)
+
+
+def stages(trees: int, games: int, racing: bool) -> list[tuple[int, int]]:
+    """How many trees play how many games at each stage. In all, at most `games` a tree."""
+    if not racing or games < 2 * len(RACE_SHARES) or trees < RACE_SHARES[-1]:
+        return [(trees, games)]
+    plan, budget = [], trees * games
+    for stage, share in enumerate(RACE_SHARES):
+        count = max(trees // share, 2)
+        pairs = budget // (len(RACE_SHARES) - stage) // count // 2
+        plan.append((count, 2 * pairs))
+        budget -= 2 * pairs * count
+    return plan
+
+
+def _schedule(mix: Mix, games: int, key: int) -> list[tuple[Player, int, int]]:
+    """Each opponent's first game and number of games: whole pairs, by weight, rounded at random."""
+    if len(mix) == 1:
+        return [(mix[0][0], 0, games)]
+    shares = np.cumsum([0, *(weight for _, weight in mix)])
+    pairs = shares / shares[-1] * ((games + 1) // 2) + uniforms(derive_key(key, "mix"), 1, 1)[0]
+    ends = np.minimum(2 * pairs.astype(np.int64), games).tolist()
+    spans = zip(mix, ends, ends[1:], strict=False)
+    return [(player, first, end - first) for (player, _), first, end in spans if end > first]
+
+
+@lru_cache(maxsize=1024)
+def _player(tree: str, registry: Registry) -> Player:
+    return tree_player(parse_tree(tree), registry)
+
+
+def _costs() -> NDArray[np.int64]:
+    """Both of a Tally's costs in one number, for a game's two disc counts read as one."""
+    theirs, mine = np.divmod(np.arange(65 * 256), 256)
+    lost = np.sign(theirs - mine) + 1
+    return np.asarray(np.choose(lost, [theirs, 32, 64 - mine]) + (lost << 32))
+
+
+_COSTS = _costs()

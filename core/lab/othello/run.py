@@ -1,0 +1,218 @@
+"""One run of genetic programming: a step is a generation, and the end is a tested champion."""
+
+from functools import partial
+from typing import Any
+
+import msgspec
+import numpy as np
+from msgspec import Struct, field
+
+from evolab.core.gp.forest import NUMBER, Forest
+from evolab.core.gp.lineage import Lineage
+from evolab.core.gp.population import Generation, Population, first_generation, next_generation
+from evolab.core.gp.tree import depth, format_tree, parse_tree, terminals_of
+from evolab.core.lab.model import Point
+from evolab.core.lab.othello.arena import LEAGUE_NOISE, Arena, Mix, training_stages
+from evolab.core.lab.othello.settings import OthelloSettings
+from evolab.core.othello.match import play_match
+from evolab.core.othello.players import BUILT_IN, Player, built_in_player, tree_player
+from evolab.core.rng import derive_key
+from evolab.core.store.champions import HALL_OF_FAME, Score
+
+HALL_SIZE = 12  # the best trees of evenly spaced generations
+LAST_FINALISTS = 12  # those of the last generation, which join the hall's to be validated
+
+
+class Contender(Struct, frozen=True):
+    tree: str
+    fitness: float
+    lineage: Lineage
+
+
+class PaperGame(Struct, frozen=True):
+    discs: list[int]  # the champion's, then its opponent's
+    first_win: tuple[int, int] | None  # games and nodes, until some tree first won
+
+
+class Outcome(Struct, frozen=True):
+    best: str
+    fitness: float  # in the generation that it came from
+    lineage: Lineage
+    validation: float | None  # the score that chose it
+    scores: dict[str, Score]
+    succeeded: bool  # reached the termination fitness
+    attempts: int
+    nodes: int  # evaluated in training
+    paper: PaperGame | None
+
+
+class _State(Struct):
+    steps: int = 0
+    attempt: int = 1
+    generation: int = -1  # the last one bred in this attempt
+    succeeded: bool = False
+    games: int = 0
+    nodes: int = 0
+    first_win: tuple[int, int] | None = None
+    best: Contender | None = None  # of the last generation
+    record: Contender | None = None  # the lowest fitness of all
+    hall: list[Contender] = field(default_factory=list)
+    finalists: list[Contender] = field(default_factory=list)
+    population: tuple[bytes, ...] = ()
+
+
+class OthelloRun:
+    def __init__(self, settings: OthelloSettings, key: int, state: Any, threads: int) -> None:
+        self._settings, self._key, self._threads = settings, key, threads
+        self._leaves = settings.leaves
+        self._terminals = tuple(terminals_of(self._leaves))
+        self._state = now = _State() if state is None else msgspec.convert(state, _State)
+        self._population = _unpacked(now.population, self._terminals) if now.population else None
+        self._arena = arena = Arena(settings, threads)
+        arena.games, arena.nodes, arena.first_win = now.games, now.nodes, now.first_win
+
+    @property
+    def done(self) -> bool:
+        now, settings = self._state, self._settings
+        spent = now.generation == settings.generations and now.attempt == settings.attempts
+        return now.succeeded or spent
+
+    def step(self) -> Point:
+        now, settings, arena = self._state, self._settings, self._arena
+        if now.generation == settings.generations:
+            now.attempt, now.generation, now.hall = now.attempt + 1, -1, []
+            self._population = None
+        now.generation += 1
+        nodes = arena.nodes
+        bred = self._breed()
+        self._population = population = bred.population
+        order = population.ranking()
+        now.best = best = self._contender(bred, order[0])
+        if now.record is None or best.fitness < now.record.fitness:
+            now.record = best
+        if now.generation % (settings.generations // HALL_SIZE + 1) == 0:
+            now.hall.append(best)
+        now.succeeded = now.generation > 0 and best.fitness < settings.termination_fitness
+        if self.done and settings.protocol == "fresh":
+            now.finalists = [self._contender(bred, member) for member in order[:LAST_FINALISTS]]
+        key = derive_key(self._key, "curve", now.steps)
+        tree = population.trees.take(order[:1])
+        score = arena.scores(tree, self._steady_opponents(), key, settings.curve_games)[0]
+        now.steps += 1
+        metrics = {"score": float(score), **population.statistics(), "nodes": arena.nodes - nodes}
+        return Point(now.steps - 1, arena.games, {k: round(v, 6) for k, v in metrics.items()})
+
+    def state(self) -> Any:
+        now, arena = self._state, self._arena
+        now.games, now.nodes, now.first_win = arena.games, arena.nodes, arena.first_win
+        now.population = _packed(self._population) if self._population else ()
+        return msgspec.json.decode(msgspec.json.encode(now))
+
+    def view(self) -> dict[str, Any]:
+        if self._state.best is None:
+            return {}
+        tree = parse_tree(self._state.best.tree)
+        return {"best": self._state.best.tree, "size": len(tree), "depth": depth(tree)}
+
+    def outcome(self) -> dict[str, Any]:
+        now, settings, arena = self._state, self._settings, self._arena
+        validation = paper = None
+        if settings.protocol == "paper":
+            assert now.record is not None
+            champion = now.record
+            tree = Forest.of([parse_tree(champion.tree)])
+            discs = arena.paper_discs(tree, arena.opponents([]), self._key)
+            paper = PaperGame(discs, arena.first_win)
+        else:
+            champion, validation = self._validate()
+        now.best = champion
+        player = tree_player(parse_tree(champion.tree), arena.registry)
+        key = derive_key(self._key, "test")
+        scores = built_in_scores(player, settings.mix, settings.test_games, key, self._threads)
+        outcome = Outcome(
+            champion.tree,
+            champion.fitness,
+            champion.lineage,
+            validation,
+            scores,
+            now.succeeded,
+            now.attempt,
+            arena.nodes,
+            paper,
+        )
+        return dict(msgspec.json.decode(msgspec.json.encode(outcome)))
+
+    def _breed(self) -> Generation:
+        now, settings, old = self._state, self._settings, self._population
+        mix = self._arena.opponents([contender.tree for contender in now.hall])
+        fresh = settings.protocol == "fresh"
+        games = derive_key(self._key, "games", now.steps) if fresh else self._key
+        evaluate = partial(self._arena.fitness, mix=mix, key=games)
+        key = derive_key(self._key, "breeding", now.steps)
+        if old is None:
+            return first_generation(settings, self._leaves, settings.seeds, key, evaluate)
+        if settings.steady_state and fresh:  # survivors must face the games that children will
+            old = Population(old.trees, evaluate(old.trees))
+        return next_generation(settings, self._leaves, old, key, evaluate)
+
+    def _contender(self, bred: Generation, member: int) -> Contender:
+        trees, fitness = bred.population
+        tree, before = format_tree(trees.tree(member)), self._state.best
+        if before is not None and before.tree == tree:  # it lives on: its birth is the earlier one
+            return Contender(tree, float(fitness[member]), before.lineage)
+        return Contender(tree, float(fitness[member]), bred.lineage(member, self._state.steps))
+
+    def _steady_opponents(self) -> Mix:
+        """The mix without the hall of fame, against which scores could not be compared."""
+        return self._arena.opponents([])
+
+    def _validate(self) -> tuple[Contender, float]:
+        now, settings = self._state, self._settings
+        finalists = list({c.tree: c for c in (*now.finalists, *now.hall)}.values())
+        trees = Forest.of([parse_tree(c.tree) for c in finalists], self._terminals)
+        mix = self._steady_opponents()
+        if list(settings.mix) == [HALL_OF_FAME]:
+            mix = self._arena.opponents([contender.tree for contender in now.hall])
+        key = derive_key(self._key, "validation")
+        scores = self._arena.scores(trees, mix, key, settings.validation_games)
+        winner = Population(trees, -scores).ranking()[0]
+        return finalists[winner], float(scores[winner])
+
+
+def built_in_scores(
+    player: Player, trained: Any, games: int, key: int, threads: int
+) -> dict[str, Score]:
+    """`player` against each built-in one, marking those among `trained`."""
+    scores = {}
+    for name in BUILT_IN:
+        seed = derive_key(key, name)
+        score = play_match(player, built_in_player(name), games, LEAGUE_NOISE, seed, threads).score
+        scores[name] = Score(score.value, score.interval, games, name in trained)
+    return scores
+
+
+def most_games(settings: OthelloSettings) -> int:
+    """A run's training, curve, validation and test games, if it never stops early."""
+    count, fresh = settings.population, settings.protocol == "fresh"
+    each = sum(trees * games for trees, games in training_stages(settings, count))
+    again = settings.generations if settings.steady_state and fresh else 0
+    attempt = (settings.generations + 1) * (each + settings.curve_games) + again * each
+    validation = (HALL_SIZE + LAST_FINALISTS) * settings.validation_games * fresh
+    return settings.attempts * attempt + validation + len(BUILT_IN) * settings.test_games
+
+
+def _packed(population: Population) -> tuple[bytes, ...]:
+    (codes, values, starts, _), fitness = population
+    arrays = (codes, values[codes == NUMBER], starts, fitness)
+    return tuple(array.astype(kind).tobytes() for array, kind in zip(arrays, _KINDS, strict=True))
+
+
+def _unpacked(packed: tuple[bytes, ...], terminals: tuple[str, ...]) -> Population:
+    codes, numbers, starts, fitness = map(np.frombuffer, packed, _KINDS)
+    values = np.zeros(len(codes))
+    values[codes == NUMBER] = numbers
+    trees = Forest(codes.astype(np.int32), values, starts.astype(np.int64), terminals)
+    return Population(trees, fitness.astype(np.float64))
+
+
+_KINDS = ("<u2", "<f8", "<u4", "<f8")

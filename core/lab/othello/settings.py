@@ -1,0 +1,222 @@
+"""The settings of an Othello arm, and how they are spelt out so that a run stands alone."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import Annotated, Literal
+
+from msgspec import Meta, field, structs
+
+from evolab.core.errors import InputError, UnknownNameError
+from evolab.core.gp.settings import Breeding
+from evolab.core.gp.tree import Tree, depth, format_tree, is_number, parse_tree, terminals_of
+from evolab.core.mining.preference import preference_trees
+from evolab.core.mining.regions import regions_for, registry_with
+from evolab.core.othello.features import Registry
+from evolab.core.othello.players import BUILT_IN, split_depth
+from evolab.core.settings import plain_key
+from evolab.core.store.champions import HALL_OF_FAME, Champion, find_champion
+from evolab.core.store.features import saved_regions
+from evolab.core.store.saves import Saves
+from evolab.core.store.terminals import TerminalSet, terminal_sets
+from evolab.core.text import excerpt
+
+MAX_GAMES = 1_000_000  # for one tree at one time
+MAX_GENERATION_GAMES = 20_000_000
+MAX_OPPONENTS = 50
+MAX_TERMINALS = 500
+MAX_SEEDS = 200
+
+_Weight = Annotated[float, Meta(ge=0, le=1e9)]
+
+
+class OthelloSettings(Breeding, frozen=True):
+    terminals: Annotated[
+        str | Annotated[tuple[str | float, ...], Meta(max_length=MAX_TERMINALS)],
+        Meta(description="A saved or built-in terminal set, or a list of features and numbers."),
+    ] = "tournament"
+    seeding: Annotated[
+        bool | Annotated[tuple[str, ...], Meta(max_length=MAX_SEEDS)],
+        Meta(description="Trees for generation 0: the set's fitted preference, or those listed."),
+    ] = False
+    generations: Annotated[
+        int, Meta(ge=0, le=100_000, description="Generations bred after generation 0.")
+    ] = 40
+    opponents: Annotated[
+        str | tuple[str, ...] | dict[str, _Weight],
+        Meta(description="Built-in players, champions or hall-of-fame, perhaps with weights."),
+    ] = "edgar"
+    protocol: Annotated[
+        Literal["fresh", "paper"],
+        Meta(description="Fresh games each generation, or the paper's one game, as Black."),
+    ] = "fresh"
+    fitness: Annotated[
+        Literal["discs", "result", "both"],
+        Meta(
+            description="Lower is better: the opponent's discs, or the percentage of points lost."
+        ),
+    ] = "discs"
+    games: Annotated[
+        int, Meta(ge=1, le=MAX_GAMES, description="Fresh games a tree, in each generation.")
+    ] = 48
+    racing: Annotated[
+        bool, Meta(description="Move games from hopeless trees to close contenders.")
+    ] = True
+    noise: Annotated[
+        float, Meta(ge=0, le=1, description="Chance of a random move in a fresh training game.")
+    ] = 0.1
+    size_penalty: Annotated[
+        float, Meta(ge=0, le=1000, description="Added to a tree's fitness for each of its nodes.")
+    ] = 0.0
+    termination_fitness: Annotated[
+        float, Meta(ge=0, description="A run succeeds, and stops, below this fitness. 0 is never.")
+    ] = 0.0
+    attempts: Annotated[
+        int, Meta(ge=1, le=1000, description="Times that a run may begin, until it succeeds.")
+    ] = 1
+    curve_games: Annotated[
+        int,
+        Meta(ge=2, le=MAX_GAMES, description="Unseen games for each generation's best: the curve."),
+    ] = 200
+    validation_games: Annotated[
+        int, Meta(ge=2, le=MAX_GAMES, description="Games a finalist, to choose the champion.")
+    ] = 600
+    test_games: Annotated[
+        int,
+        Meta(ge=2, le=MAX_GAMES, description="The champion's games against each built-in player."),
+    ] = 2000
+    regions: Annotated[
+        dict[str, str], Meta(description="Your own sets of squares. Filled in from the saves.")
+    ] = field(default_factory=dict)
+    opponent_trees: Annotated[
+        dict[str, str], Meta(description="The opposing champions' trees. Filled in from the saves.")
+    ] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.population * self.games > MAX_GENERATION_GAMES:
+            raise InputError(f"'population' times 'games' can be at most {MAX_GENERATION_GAMES:,}.")
+        if not 0 < len(self.mix) <= MAX_OPPONENTS:
+            raise InputError(f"'opponents' takes 1 to {MAX_OPPONENTS}, with weights above 0.")
+        if self.protocol == "paper" and (len(self.mix) > 1 or HALL_OF_FAME in self.mix):
+            raise InputError("The paper's protocol is one game, so 'opponents' takes one player.")
+        if self.attempts > 1 and not self.termination_fitness:
+            raise InputError("'attempts' above 1 needs a 'termination_fitness' to aim for.")
+
+    @property
+    def mix(self) -> dict[str, float]:
+        """Each opponent's weight."""
+        given = self.opponents
+        if not isinstance(given, dict):
+            given = dict.fromkeys([given] if isinstance(given, str) else given, 1.0)
+        return {name: weight for name, weight in given.items() if weight}
+
+    @property
+    def leaves(self) -> tuple[str, ...]:
+        """The terminals, once resolved."""
+        return tuple(map(str, self.terminals))
+
+    @property
+    def seeds(self) -> list[Tree]:
+        """The trees for generation 0, once resolved."""
+        return [] if isinstance(self.seeding, bool) else list(map(parse_tree, self.seeding))
+
+    @property
+    def yardstick(self) -> str:
+        """The built-in player whose test games sum a run up: its main opponent, else EDGAR."""
+        met = {name: weight for name, weight in self.mix.items() if name in BUILT_IN}
+        return max(met, key=met.__getitem__, default="edgar")
+
+    def champion(self, tree: str, name: str, origin: str) -> Champion:
+        """A tree from a run with these settings, with the square sets that it needs."""
+        regions = regions_for(terminals_of(parse_tree(tree)), self.regions)
+        return Champion(name, tree, regions, origin, opponents=list(self.mix))
+
+
+def resolved(settings: OthelloSettings, saves: Saves) -> OthelloSettings:
+    """`settings` with every saved thing that they name spelt out."""
+    regions = dict(settings.regions)
+    chosen = _terminal_set(settings, saves)
+    _join(regions, chosen.regions)
+    mix: dict[str, float] = {}
+    trees: dict[str, str] = {}
+    for given, weight in settings.mix.items():
+        name, ahead = split_depth(given)
+        if ahead > 1:
+            raise InputError(
+                f"'opponents' look one move ahead, so '{excerpt(given)}' cannot be one."
+            )
+        if (plain := plain_key(name).replace("_", "-")) in (*BUILT_IN, HALL_OF_FAME):
+            name = plain
+        elif name in settings.opponent_trees:
+            trees[name] = Champion(name, settings.opponent_trees[name], regions).tree
+        else:
+            champion = find_champion(name, saves)
+            name, trees[champion.name] = champion.name, champion.tree
+            _join(regions, champion.regions)
+        mix[name] = mix.get(name, 0) + weight
+    seeds = _seeds(settings, chosen, saves)
+    return structs.replace(
+        settings,
+        terminals=tuple(chosen.terminals),
+        seeding=tuple(map(format_tree, seeds)) or False,
+        opponents=mix,
+        regions=regions,
+        opponent_trees=trees,
+    )
+
+
+def _terminal_set(settings: OthelloSettings, saves: Saves) -> TerminalSet:
+    regions = saved_regions(saves) | settings.regions
+    registry = registry_with(regions)
+    typed: Iterable[str | float] = settings.terminals
+    if isinstance(name := settings.terminals, str):
+        try:
+            return terminal_sets(saves).get(name)
+        except UnknownNameError:
+            typed = re.findall(r"[^\s,;]+", name)[:MAX_TERMINALS]
+            if not any(word in registry for word in typed):
+                raise
+    names = [_spelt(str(word).strip(), registry) for word in typed]
+    return TerminalSet("", names, regions_for(names, regions))
+
+
+def _seeds(settings: OthelloSettings, chosen: TerminalSet, saves: Saves) -> list[Tree]:
+    def fits(tree: Tree) -> bool:
+        return len(tree) <= settings.max_size and depth(tree) <= settings.max_depth
+
+    if settings.seeding is False:
+        return []
+    if settings.seeding is True:
+        if not chosen.weights:
+            raise InputError(
+                "'seeding' needs a terminal set with a fitted preference, such as 'tournament' "
+                "or one that you have mined."
+            )
+        return list(filter(fits, preference_trees(chosen.weights)))[:MAX_SEEDS]
+    seeds, registry = [], chosen.registry()
+    for text in settings.seeding:
+        tree = parse_tree(
+            text if "(" in text or text in registry else find_champion(text, saves).tree
+        )
+        names = {name: _spelt(name, registry) for name in terminals_of(tree)}
+        if missing := [name for name in names.values() if name not in chosen.terminals]:
+            raise InputError(
+                f"A tree in 'seeding' reads {missing[0]}, which is not in 'terminals'."
+            )
+        if not fits(tree):
+            raise InputError(
+                f"A tree in 'seeding' has {len(tree)} nodes and depth {depth(tree)}, "
+                "which is beyond 'max_size' or 'max_depth'."
+            )
+        seeds.append(tuple(names.get(token, token) for token in tree))
+    return seeds
+
+
+def _spelt(word: str, registry: Registry) -> str:
+    return parse_tree(word)[0] if is_number(word) else registry[word].name
+
+
+def _join(regions: dict[str, str], more: Mapping[str, str]) -> None:
+    for name, squares in more.items():
+        if regions.setdefault(name, squares) != squares:
+            raise InputError(f"The terminals and opponents mean different squares by '{name}'.")
