@@ -85,7 +85,7 @@ class Board(Widget):
 
     def get_content_width(self, container: Size, viewport: Size) -> int:
         """With `width: auto`, the board leaves two fifths of its container to its neighbour."""
-        return _fitting(Size(container.width * 3 // 5, container.height)).board.width
+        return board_size(Size(container.width * 3 // 5, container.height)).width
 
     def offset_of(self, square: int) -> Offset:
         """A cell near the middle of a square."""
@@ -124,8 +124,7 @@ class Board(Widget):
         return strip.adjust_cell_length(self.size.width, self.rich_style)
 
     def _corner(self) -> Offset:
-        board = _fitting(self.size).board
-        spare = self.size - board
+        spare = self.size - board_size(self.size)
         return Offset(spare.width // 2, spare.height // 2)
 
     def _square_at(self, offset: Offset) -> int | None:
@@ -147,6 +146,11 @@ class Board(Widget):
         else:
             paper = FELT[(square + square // 8) % 2]
         return _drawn(scale, disc, paper, scene.labels.get(square, ""), self.app.no_color)
+
+
+def board_size(room: Size) -> Size:
+    """The largest board that fits in `room`, or else the smallest of all."""
+    return _fitting(room).board
 
 
 def _fitting(room: Size) -> Scale:

@@ -12,7 +12,7 @@ _EIGHTHS = " ▁▂▃▄▅▆▇"
 
 def round_disc(width: int, height: int, columns: int) -> Picture:
     """A disc `columns` wide, built of upright bars. A cell is twice as tall as it is wide."""
-    left, radius = (width - columns) // 2, min(columns / 4, height / 2 - 1 / 8)
+    left, radius = (width - columns) // 2, min(columns / 4, height / 2 - 1 / 16)
 
     def cell(column: int, row: int) -> Cell:
         x = (2 * (column - left) + 1) / columns - 1

@@ -9,7 +9,8 @@ from typing import Annotated, Literal, TypeAlias
 
 from msgspec import Meta, Struct, field
 
-from evolab.core.othello.record import Colour, Kind
+from evolab.core.othello.record import Colour, Kind, Record, name_key
+from evolab.core.text import printable
 
 Transcript: TypeAlias = Annotated[str, Meta(pattern=r"\A([a-h][1-8]){0,60}\Z")]
 Aid: TypeAlias = Literal["", "hint", "undo"]
@@ -21,7 +22,7 @@ def now() -> str:
 
 class Stamped(Struct, frozen=True, kw_only=True, tag_field="event", tag=str.lower):
     game: Annotated[str, Meta(pattern=r"\A[\w-]{1,64}\Z")]  # also the seed of the computer's draws
-    time: str = field(default_factory=now)
+    time: Annotated[str, Meta(pattern=r"\A[0-9TZ:.+-]{10,40}\Z")] = field(default_factory=now)
 
 
 class Start(Stamped, frozen=True):
@@ -32,6 +33,14 @@ class Start(Stamped, frozen=True):
     opponent: str = ""  # the computer's player as `evolab match` takes it, if one plays
     varied: bool = False
     origin: str = ""  # tells apart the saves folders of people who use the same name
+
+    def side(self, black: bool) -> tuple[str, Kind]:
+        return (self.black, self.black_kind) if black else (self.white, self.white_kind)
+
+    def seats(self, player: str) -> bool:
+        """Whether a person of that name plays either colour."""
+        sides = self.side(True), self.side(False)
+        return any(kind == "person" and name_key(name) == name_key(player) for name, kind in sides)
 
 
 class Move(Stamped, frozen=True):
@@ -76,7 +85,7 @@ class History:
 
     def __init__(self, start: Start) -> None:
         self.start = start
-        self.began = ""  # when the first move was made
+        self.began = self.updated = ""  # the times of the first move and of the last event
         self.transcript = ""
         self.line = ""  # the transcript and, after it, the moves that can be redone
         self.resigned: Colour | None = None
@@ -86,7 +95,7 @@ class History:
     def add(self, event: Event) -> None:
         if isinstance(event, Start | Remark):
             return
-        self.began = self.began or event.time
+        self.began, self.updated = self.began or event.time, event.time
         if isinstance(event, Move):
             self._moves[event.transcript] = event
         elif isinstance(event, Hint):
@@ -111,3 +120,21 @@ class History:
         """How each move of the transcript was made. None: it was pasted, or its line is lost."""
         ends = range(2, len(self.transcript) + 1, 2)
         return [self._moves.get(self.transcript[:end]) for end in ends]
+
+    def record(self, discs: tuple[int, int], finished: bool) -> Record:
+        start, moves = self.start, self.moves
+        return Record(
+            black=printable(start.black),
+            white=printable(start.white),
+            black_kind=start.black_kind,
+            white_kind=start.white_kind,
+            transcript=self.transcript,
+            discs=discs,
+            finished=finished,
+            resigned=self.resigned,
+            date=self.began,
+            id=start.game,
+            updated=self.updated,
+            assisted=tuple(ply for ply, move in enumerate(moves) if move is None or move.after),
+            seconds=tuple(move.seconds if move else 0.0 for move in moves),
+        )

@@ -27,12 +27,13 @@ class GameLog:
     """The log of one game, which no other app writes to while this one has it open.
 
     Nothing is written before the first event. Lines that the disk refuses are kept, and tried
-    again with the next one; `problem` says why.
+    again at the next `flush`; `problem` says why.
     """
 
     def __init__(self, saves: Saves, start: Start, path: Path | None = None) -> None:
         self.path = path or saves.path / "sessions" / _file_name(start)
         self.problem = ""
+        self.written = path is not None
         self._saves, self._start = saves, start
         self._claim = _lock(saves, start.game)
         self._waiting: list[bytes] = []
@@ -46,9 +47,8 @@ class GameLog:
             except Timeout:
                 raise InputError("That game is open in another evolab.") from None
 
-    def append(self, event: Event, details: dict[str, Any]) -> None:
+    def add(self, event: Event, details: dict[str, Any]) -> None:
         self._waiting.append(_line(event, details))
-        self.flush()
 
     def flush(self) -> None:
         try:
@@ -81,6 +81,7 @@ class GameLog:
                 _put(file.write, self._waiting[0])
                 del self._waiting[0]
             os.fsync(file.fileno())
+        self.written = True
 
 
 def is_open(saves: Saves, game: str) -> bool:
@@ -108,9 +109,14 @@ def rewrite_logs(saves: Saves, names: Callable[[str], str | None]) -> list[str]:
             except SaveError as error:
                 problems.append(str(error))
                 continue
-            if not (kept := list(_renamed(lines, names))):
+            except (msgspec.DecodeError, UnicodeError):
+                problems.append(f"{path} is damaged, and was left as it is.")
+                continue
+            if (kept := list(_renamed(lines, names))) == lines:
+                continue
+            if not kept:
                 path.unlink()
-            elif kept != lines:
+            else:
                 with replacing(path) as file:
                     file.write(msgspec.json.Encoder().encode_lines(kept))
     return problems
@@ -138,7 +144,7 @@ def _renamed(
 
 
 def _file_name(start: Start) -> str:
-    return f"{datetime.fromisoformat(start.time):%Y-%m-%d-%H%M%S}-{start.game}.jsonl"
+    return f"{datetime.fromisoformat(start.time):%Y-%m-%d-%H%M%S-%f}"[:-3] + f"-{start.game}.jsonl"
 
 
 def _line(event: Event, details: dict[str, Any]) -> bytes:

@@ -6,10 +6,10 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct, field
 
-from evolab.core.errors import InputError, SaveError
+from evolab.core.errors import SaveError
 from evolab.core.othello.events import Event, History, Remark, Start
-from evolab.core.othello.game import parse_transcript
 from evolab.core.othello.record import Note, Record
+from evolab.core.othello.replay import endings
 from evolab.core.store.files import FORMAT, Saved, decode_saved
 from evolab.core.store.saves import Saves
 from evolab.core.text import printable
@@ -48,7 +48,10 @@ def read_sessions(saves: Saves) -> Log:
 
 
 def is_log(text: str) -> bool:
-    return text.lstrip().startswith("{") and '"event"' in text[:2000]
+    lines = text[:20_000].splitlines()
+    return any(
+        line.lstrip()[:1] == "{" and '"event"' in line and '"game"' in line for line in lines
+    )
 
 
 def parse_log(text: str, place: str) -> Log:
@@ -119,12 +122,13 @@ def histories(events: Iterable[Event]) -> dict[str, History]:
 def _log(events: list[Event], problems: list[str], place: str) -> Log:
     games = histories(events)
     log = Log(problems=problems, origins={id: game.start.origin for id, game in games.items()})
-    for history in games.values():
-        try:
-            if history.transcript:
-                log.records.append(record_of(history))
-        except InputError as error:
-            problems.append(f"Game {history.start.game} in {place} was passed over. {error}")
+    played = [history for history in games.values() if history.transcript]
+    for history, ending in zip(played, endings([h.transcript for h in played]), strict=True):
+        if 2 * ending.moves == len(history.transcript):
+            log.records.append(history.record(ending.discs, ending.over))
+        else:
+            id, number = history.start.game, ending.moves + 1
+            problems.append(f"Game {id} in {place} was passed over: move {number} is illegal.")
     for id in sorted({event.game for event in events} - games.keys()):
         problems.append(f"Game {id} in {place} has lost its first line, and was passed over.")
     for note in dict.fromkeys(event for event in events if isinstance(event, Remark)):
@@ -134,22 +138,3 @@ def _log(events: list[Event], problems: list[str], place: str) -> Log:
         )
         log.note_origins.append(log.origins.get(note.game, ""))
     return log
-
-
-def record_of(history: History) -> Record:
-    start, moves = history.start, history.moves
-    position = parse_transcript(history.transcript).position
-    return Record(
-        black=printable(start.black),
-        white=printable(start.white),
-        black_kind=start.black_kind,
-        white_kind=start.white_kind,
-        transcript=history.transcript,
-        discs=position.discs,
-        finished=position.over,
-        resigned=history.resigned,
-        date=history.began,
-        id=start.game,
-        assisted=tuple(ply for ply, move in enumerate(moves) if move is None or move.after),
-        seconds=tuple(move.seconds if move else 0.0 for move in moves),
-    )

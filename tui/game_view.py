@@ -1,0 +1,97 @@
+"""A game in progress: the board, the two counts, the moves, and a few lines of news."""
+
+from textual import events
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical
+from textual.content import Content
+from textual.geometry import Size
+from textual.style import Style
+from textual.widget import Widget
+from textual.widgets import Digits, Static
+
+from evolab.core.othello.session import Session
+from evolab.core.text import printable
+from evolab.tui.board import Board, Scene, board_size
+from evolab.tui.play_words import COLOURS, Remark, headline, move_rows, name_of
+from evolab.tui.widgets.rows import RowList
+
+NARROWEST, WIDEST = 33, 52  # the column beside the board
+NEWS = 3  # rows
+
+RULES = """\
+Place a disc so that it traps a line of the other colour against a disc of yours. \
+The trapped discs turn over. Most discs at the end wins.
+
+Your moves are logged, to learn what you look for. \
+EDGAR is a reconstruction of the paper's player."""
+
+
+class News(Static):
+    """Centred lines, in which a click on a key presses it."""
+
+    ALLOW_SELECT = False
+
+    def on_click(self, event: events.Click) -> None:
+        if key := event.style.meta.get("key"):
+            self.app.simulate_key(key)
+
+
+class GameView(Widget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.board = Board()
+        self._counts = {black: Digits(classes=COLOURS[black].lower()) for black in COLOURS}
+        self._moves = RowList(classes="panel")
+        self._moves.can_focus = False
+        self._rules = Static(RULES, classes="panel")
+        self._news = News()
+        self._session: Session | None = None
+
+    def compose(self) -> ComposeResult:
+        self._moves.border_title, self._rules.border_title = "Moves", "Othello"
+        with Horizontal(id="table"):
+            yield self.board
+            with Vertical(id="beside"):
+                yield Horizontal(*self._counts.values(), id="counts")
+                yield self._moves
+                yield self._rules
+        yield self._news
+
+    def on_resize(self) -> None:
+        width, height = self.size
+        board = board_size(Size(width - NARROWEST - 1, height - NEWS))
+        self.board.styles.width = board.width
+        self.query_one("#table").styles.height = board.height
+        self.query_one("#beside").styles.width = self._beside(board)
+        if self._session is not None:
+            self._list_moves(self._session)
+
+    def show(self, session: Session, scene: Scene) -> None:
+        self._session, self.board.scene = session, scene
+        for (black, count), discs in zip(self._counts.items(), scene.position.discs, strict=True):
+            moving = not session.over and scene.position.black_to_move == black
+            count.update(str(discs))
+            count.border_title = Content(name_of(session, black))
+            count.border_subtitle = f"{'▸ ' * moving}{COLOURS[black]} {discs}"
+            count.set_class(moving, "moving")
+        self._list_moves(session)
+
+    def say(self, session: Session, remark: Remark, warning: str) -> None:
+        parts = [Content.styled(printable(remark.text), remark.style)] if remark.text else []
+        for key, effect in remark.keys:
+            label = Content.assemble((key, "bold $text-accent"), f" {effect}")
+            parts.append(label.stylize(Style.from_meta({"key": key})))
+        lines = [Content.styled(headline(session), "bold"), Content("   ").join(parts)]
+        if warning:
+            lines.append(Content.styled(printable(warning), "bold $text-error"))
+        self._news.update(Content("\n").join(lines), layout=False)
+
+    def _beside(self, board: Size) -> int:
+        return max(min(self.size.width - board.width - 1, WIDEST), NARROWEST)
+
+    def _list_moves(self, session: Session) -> None:
+        timed = self._beside(self.board.size) >= 44
+        rows, current = move_rows(session, timed)
+        columns = ["#", "Side", "Move", "Discs", *(["Seconds", ""] if timed else [])]
+        self._moves.display, self._rules.display = bool(rows), not rows
+        self._moves.show(columns, rows, current)
