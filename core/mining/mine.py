@@ -19,7 +19,7 @@ from evolab.core.othello.record import Note, Record, name_key
 DEFAULT_SIZE = 8
 MAX_SIZE = 20
 FITTED_MOVES = 120_000  # about 2,000 games. More would not change a weight's second digit
-SELECTING_MOVES = 25_000
+SELECTING_MOVES = 20_000
 
 
 class NoMovesError(InputError):

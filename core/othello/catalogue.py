@@ -117,7 +117,13 @@ MOBILITY = [
         ~BY_EMPTY_CORNER,
         "moves away from empty corners",
     ),
-    *moves_onto("quiet_moves", "squares that touch no empty square", ~BY_EMPTY, "quiet moves"),
+    *moves_onto("hole_moves", "squares that touch no empty square", ~BY_EMPTY, "a hole to fill"),
+    *offered(
+        "edge_captures",
+        "legal moves that turn a disc on an edge",
+        lambda own, other: own.moves_against(other & EDGES) & EMPTY,
+        "a way to turn edge discs",
+    ),
     *moves_onto(
         "odd_moves",
         "a quarter of the board that has an odd number of empty squares",
@@ -146,10 +152,16 @@ DISCS = [
         "frontier discs",
     ),
     *held(
-        "interior",
-        "discs that touch no empty square",
-        lambda own, _: own - BY_EMPTY,
-        "interior discs",
+        "inner_frontier",
+        "discs off the rim that touch an empty square",
+        lambda own, _: own & BY_EMPTY & (SECOND_RING | MIDDLE),
+        "frontier discs off the rim",
+    ),
+    *held(
+        "lone_discs",
+        "discs that touch no disc of the same side",
+        lambda own, _: own - own.neighbours(),
+        "discs that stand alone",
     ),
     *held(
         "stable",
@@ -184,12 +196,6 @@ CLASSES = [
 ]
 
 EDGE_SHAPES = [
-    *held(
-        "wedges",
-        "edge discs between two edge discs of the other side",
-        lambda own, other: edge_shape(other, own, other),
-        "a wedge on an edge",
-    ),
     *held(
         "edge_gaps",
         "gaps on an edge: one empty square between two discs of that side",
