@@ -27,6 +27,8 @@ from evolab.tui.widgets.dialogs import Confirm, Pick, Prompt, typed_path
 from evolab.tui.widgets.rows import RowList
 from evolab.tui.widgets.welcome import Welcome
 
+ROOM_FOR_SOURCE = 84  # cells that the list needs for its last column
+
 # What each choice is for, the file that it suggests, and whether it uses pseudonyms.
 EXPORTS = {
     "PGN": ("Names, dates, results and moves.", "games.pgn", False),
@@ -117,7 +119,7 @@ class GamesTab(Tab):
         self._reload()
 
     def on_resize(self) -> None:
-        self._fill()
+        self.call_after_refresh(self._fill)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "show_all":
@@ -154,10 +156,12 @@ class GamesTab(Tab):
         if self.display:
             self.focus_first()
         self.refresh_bindings()
+        self.call_after_refresh(self._fill)  # by then the list has its width
 
     def _fill(self, cursor: int | None = None) -> None:
-        columns = len(COLUMNS) - (self.size.width < 100 or 110 <= self.size.width < 150)
-        self.query_one(RowList).show(COLUMNS[:columns], Rows(self._listed, columns), cursor)
+        rows = self.query_one(RowList)
+        columns = len(COLUMNS) - (rows.size.width < ROOM_FOR_SOURCE)
+        rows.show(COLUMNS[:columns], Rows(self._listed, columns), cursor)
 
     @property
     def _record(self) -> Record:

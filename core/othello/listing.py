@@ -10,7 +10,7 @@ from evolab.core.othello.record import Kind, Record, name_key
 from evolab.core.text import counted
 
 COLUMNS = ["#", "Date", "Black", "White", "Discs", "Result", "From"]
-_RESULTS = {"black": "Black won", "white": "White won", "draw": "draw", None: "unfinished"}
+_RESULTS = {"black": "Black won", "white": "White won", "draw": "Draw", None: "Unfinished"}
 
 
 def game_row(number: int, record: Record) -> list[str]:
@@ -49,20 +49,26 @@ _KEYS = (
 )
 
 
+def title_of(record: Record) -> str:
+    black, white = (side_label(*side) for side in record.sides)
+    return f"{black} (Black) {record.discs[0]}-{record.discs[1]} {white} (White)"
+
+
 def describe(record: Record) -> str:
     """A few lines on who played, how it ended, and where the game is from."""
-    lines = [
-        f"{colour}  {discs:>2}  {name or 'no name'} ({kind})"
-        for colour, discs, (name, kind) in zip(
-            ("Black", "White"), record.discs, record.sides, strict=True
-        )
-    ]
+    sides = zip(("Black", "White"), record.discs, record.sides, strict=True)
+    moves = counted(len(record.transcript) // 2, "move")
     assisted = f", {len(record.assisted)} assisted" if record.assisted else ""
-    lines.append(
-        f"{result_of(record).capitalize()}: {counted(len(record.transcript) // 2, 'move')}{assisted}"
+    date = "" if (date := local_date(record)) in record.event else date
+    lines = (
+        *(
+            f"{side}  {discs:>2}  {name or 'no name'} ({kind})"
+            for side, discs, (name, kind) in sides
+        ),
+        f"{result_of(record)}: {moves}{assisted}",
+        ", ".join(filter(None, (record.event, date))),
+        f"From {record.source}" if record.source else "Played here",
     )
-    lines.append(", ".join(filter(None, (record.event, local_date(record)))))
-    lines.append(f"From {record.source}" if record.source else "Played here")
     return "\n".join(filter(None, lines))
 
 
