@@ -40,21 +40,25 @@ COMMANDS = {
 }
 PARENTS = {"match": "Play two players against each other.", "tournament": "Play all against all."}
 
-HELP = """A terminal lab for evolving game players. With no arguments, it opens the app.
-
-Examples:
+HELP = "A terminal lab for evolving game players. With no arguments, it opens the app."
+EXAMPLES = """Examples:
   evolab --batch                        a tour of both papers, headless
   evolab --batch ipd-table1 --set runs=30
   evolab match ipd tit-for-tat grudger --noise 0.05
   evolab play --player Ada              then: evolab mine --player Ada"""
 
 
-def build() -> App:
+def command_names() -> list[str]:
+    return [name.split()[0] for commands in COMMANDS.values() for name in commands]
+
+
+def build(words: Sequence[str]) -> App:
     from evolab.cli import start
 
     app = App(
         name="evolab",
         help=HELP,
+        help_epilogue="" if set(words) & set(command_names()) else EXAMPLES,
         help_format="plaintext",
         version=__version__,
         default_parameter=Parameter(negative=()),
@@ -71,19 +75,24 @@ def build() -> App:
             )
             target = f"evolab.cli.{module}:command"
             parent, _, leaf = name.rpartition(" ")
+            # The list of commands shows our line, unimported. A command's own help is its docstring.
+            line = None if leaf in words else text
             if not parent:
-                app.command(target, name=leaf, help=text, group=group, sort_key=place)
+                app.command(target, name=leaf, help=line, group=group, sort_key=place)
                 continue
             if parent not in app:
                 app.command(App(name=parent, help=PARENTS[parent], group=group, sort_key=place))
-            app[parent].command(target, name=leaf, help=text)
+            app[parent].command(target, name=leaf, help=line)
     return app
 
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
     """Exit 0 done, 1 failed, 2 wrong input, 130 interrupted."""
+    words = sys.argv[1:] if arguments is None else arguments
+    # Our matrices are small: BLAS's own threads would only spin on the cores that evolve.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
-        build()(arguments, exit_on_error=False, print_error=False)
+        build(words)(words, exit_on_error=False, print_error=False)
         sys.stdout.flush()
     except (InputError, CycloptsError) as error:
         _stop(2, str(error))

@@ -8,6 +8,8 @@ from evolab.core.text import checked_name
 def command(*, player: str | None = None, saves: SavesOption = None) -> None:
     """Open the app on the board, with a game ready. You are Black: type f5 to play f5.
 
+    Example: evolab play --player Ada
+
     Parameters
     ----------
     player

@@ -41,11 +41,11 @@ def command(
             experiment or "tour", changes or [], seed, workers, scheduler, dry_run, saves, as_json
         )
     elif experiment is not None:
-        from evolab.cli.main import COMMANDS
+        from evolab.cli.main import command_names
 
         if Path(experiment).suffix:
             raise InputError(f"To run an experiment file, use: evolab --batch {experiment}")
-        names = (name.split()[0] for group in COMMANDS.values() for name in group)
+        names = command_names()
         raise InputError(f"There is no command '{experiment}'.{suggest(experiment, names)}")
     elif changes or seed is not None or workers or scheduler or dry_run or as_json:
         raise InputError("Those options need --batch.")

@@ -21,7 +21,7 @@ from platformdirs import user_cache_path
 F = TypeVar("F", bound=Callable[..., Any])
 
 # NumPy's error model leaves out the zero-division checks, which would stop loops vectorising.
-_OPTIONS = {"error_model": "numpy"}
+_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
 _DISABLED = os.environ.get("NUMBA_DISABLE_JIT", "0") not in ("", "0")
 _CORE = Path(__file__).parent
 
@@ -99,8 +99,10 @@ def _dispatcher(source: Callable[..., Any]) -> Any:
     numba = _numba()
     while _unregistered:
         helper, always = _unregistered.pop()
-        numba.extending.register_jitable(forceinline=always, **_OPTIONS)(helper)
-    dispatcher = numba.njit(nogil=True, no_cfunc_wrapper=True, **_OPTIONS)(source)
+        compiled = numba.njit(forceinline=always, no_cpython_wrapper=True, **_OPTIONS)(helper)
+        # Numba types the plain function as its compiled twin, which the type holds only weakly.
+        vars(helper).update(compiled=compiled, _numba_type_=compiled._numba_type_)
+    dispatcher = numba.njit(nogil=True, **_OPTIONS)(source)
     # Numba misses an edit to a helper in another file, so the sources name the cache folder.
     theirs = numba.config.CACHE_DIR
     root = Path(theirs) if theirs else user_cache_path("evolab")

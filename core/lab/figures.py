@@ -2,14 +2,20 @@
 
 import io
 import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from textwrap import fill
 from threading import Lock
+from typing import TYPE_CHECKING
 
 from evolab.core.display import PALETTE, Plot
 from evolab.core.errors import InputError
 from evolab.core.store.files import replacing
 from evolab.core.text import excerpt, printable
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 _DASHES = ("-", "--", ":", "-.")
 _MOST_IN_LEGEND = 32
@@ -25,18 +31,30 @@ _STYLE = {
 _drawing = Lock()  # matplotlib's settings are global
 
 
-def save_figure(plot: Plot, *paths: Path) -> None:
-    """Draws `plot` into each path, as PNG or SVG by its ending."""
+@contextmanager
+def drawing(paths: Sequence[Path], size: tuple[float, float] = (9, 4.8)) -> Iterator["Figure"]:
+    """An empty figure, which is then saved to each path, as PNG or SVG by its ending."""
     from matplotlib import rc_context
     from matplotlib.figure import Figure
-    from matplotlib.ticker import EngFormatter
 
     for path in paths:
         if path.suffix.lower() not in (".png", ".svg"):
             raise InputError(f"A figure's file ends in .png or .svg, unlike {path}.")
     with _drawing, rc_context(_STYLE), warnings.catch_warnings():  # type: ignore[arg-type]
         warnings.filterwarnings("ignore", "Glyph .* missing")
-        figure = Figure(figsize=(9, 4.8), layout="constrained")
+        yield (figure := Figure(figsize=size, layout="constrained"))
+        for path in paths:
+            image = io.BytesIO()
+            figure.savefig(image, format=path.suffix[1:].lower(), dpi=120, metadata={"Date": None})
+            figure.set_layout_engine("none")  # laid out once is enough
+            with replacing(path) as file:
+                file.write(image.getvalue())
+
+
+def save_figure(plot: Plot, *paths: Path) -> None:
+    from matplotlib.ticker import EngFormatter
+
+    with drawing(paths) as figure:
         axes = figure.subplots()
         if plot.reference is not None:
             axes.axhline(plot.reference, color="#444444", linewidth=0.8)
@@ -66,9 +84,3 @@ def save_figure(plot: Plot, *paths: Path) -> None:
             frameon=False,
             fontsize=9 if len(names) < 20 else 6,
         )
-        for path in paths:
-            image = io.BytesIO()
-            figure.savefig(image, format=path.suffix[1:].lower(), dpi=120, metadata={"Date": None})
-            figure.set_layout_engine("none")  # laid out once is enough
-            with replacing(path) as file:
-                file.write(image.getvalue())
