@@ -47,7 +47,7 @@ def evolve(
             population = sample_evenly(0.5, ga.memory, size, draw(stream, _FIRST))
         members = as_players(population, ga.memory)
         within = len(panel) == 0
-        mine, theirs = play_all(
+        tally, _ = play_all(
             members,
             members if within else panel,
             within,
@@ -55,14 +55,11 @@ def evolve(
             rules.noise,
             draw(stream, _GAMES),
         )
-        for i in range(size if within else 0):  # a member sat on either side of its games
-            for column in range(3):
-                mine[i, column] += theirs[i, column]
-        fitness, best, _ = assess(mine, size - 1 if within else len(panel), rules, report)
+        fitness, best, _ = assess(tally, size - 1 if within else len(panel), rules, report)
         shares = np.empty(size, np.float64)
         for i in range(size):
             shares[i] = max(fitness[i] - origin(rules), 0.0)
-        drawn = roulette(shares, RECORDED, draw(stream, _RECORD))
+        drawn = roulette(shares, len(recorded), draw(stream, _RECORD))
         for word in range(2):
             fittest[0, word] = population[best, word]
             for i in range(RECORDED):

@@ -5,7 +5,7 @@ Character i of the text is bit i of the replies. The starting memory follows, ol
 
 import numpy as np
 
-from evolab.core.ipd.bits import ALL, Floats, Words, binary_digits, random_bits
+from evolab.core.ipd.bits import ALL, ONE, Floats, Words, random_words
 from evolab.core.ipd.game import HABIT, NO_HABIT, REPLIES, START
 from evolab.core.jit import inline, jitable
 
@@ -31,6 +31,15 @@ def genome_text(genome: Words, memory: int) -> str:
     return f"{replies[::-1]}{int(genome[START]):0{2 * memory}b}"
 
 
+def gene_shares(genomes: Words, memory: int) -> Floats:
+    """For each character of the text, the share of `genomes` that have a 1 there."""
+    bits = genomes[:, :, None] >> np.arange(64, dtype=np.uint64) & ONE
+    shares = bits.mean(axis=0)
+    return np.concatenate(
+        [shares[REPLIES, : reply_bits(memory)], shares[START, 2 * memory - 1 :: -1]]
+    )
+
+
 @inline
 def widening(memory: int) -> np.uint64:
     """The factor that repeats a short table of replies, so that older rounds do not matter."""
@@ -54,11 +63,11 @@ def sample(chances: Floats, memory: int, count: int, key: np.uint64) -> Words:
     start = np.empty(2 * memory, np.float64)
     for bit in range(2 * memory):
         start[bit] = chances[len(chances) - 1 - bit]
-    reply_digits, start_digits = binary_digits(chances[:width]), binary_digits(start)
+    replies = random_words(chances[:width], key, np.int64(0), count)
+    starts = random_words(start, key, count, count)
     genomes = np.empty((count, 2), np.uint64)
     for i in range(count):
-        genomes[i, REPLIES] = random_bits(reply_digits, width, key, 2 * i)
-        genomes[i, START] = random_bits(start_digits, 2 * memory, key, 2 * i + 1)
+        genomes[i, REPLIES], genomes[i, START] = replies[i], starts[i]
     return genomes
 
 
@@ -78,4 +87,4 @@ def character(genomes: Words, row: int, place: int, memory: int) -> float:
         bits = genomes[row, REPLIES] >> np.uint64(place)
     else:
         bits = genomes[row, START] >> np.uint64(genome_length(memory) - 1 - place)
-    return float(bits & np.uint64(1))
+    return float(bits & ONE)

@@ -4,7 +4,6 @@ from typing import Any, NamedTuple
 
 from evolab.core.jit import inline
 
-
 MAX_PAYOFF = 1_000_000
 
 
@@ -12,7 +11,7 @@ class Rules(NamedTuple):
     """The defaults are the paper's."""
 
     rounds: int = 150
-    noise: float = 0.0  # the chance that a move comes out as its opposite
+    noise: float | None = None  # the chance that a move comes out reversed; None is the fast path
     reward: float = 3.0  # both cooperate
     sucker: float = 0.0  # to the one who cooperates alone
     temptation: float = 5.0  # to the one who defects alone

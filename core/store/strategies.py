@@ -1,10 +1,12 @@
 """Prisoner's dilemma strategies saved by name, and finding the strategy that a user means."""
 
+from pathlib import Path
 from typing import Annotated
 
 from msgspec import Meta
 
 from evolab.core.errors import InputError, UnknownNameError, suggest
+from evolab.core.ipd.export import axelrod_source, class_name
 from evolab.core.ipd.strategy import (
     CLASSICS,
     Strategy,
@@ -12,6 +14,7 @@ from evolab.core.ipd.strategy import (
     looks_like_genome,
     parse_genome,
 )
+from evolab.core.store.files import replacing, writing
 from evolab.core.store.saves import Saves
 from evolab.core.store.shelf import Named, Shelf
 from evolab.core.text import checked_name, excerpt
@@ -64,6 +67,16 @@ def save_strategy(strategy: Strategy, name: str, saves: Saves) -> Strategy:
         )
     strategies(saves).put(SavedStrategy(name, strategy.genome))
     return Strategy(strategy.genome, name)
+
+
+def export_strategy(strategy: Strategy, path: Path) -> str:
+    """Writes a player for the `axelrod` library to a new file, and says how to use it."""
+    with writing(path):
+        if path.exists():
+            raise InputError(f"{path} already exists. Choose another name, or delete it first.")
+    with replacing(path) as file:
+        file.write(axelrod_source(strategy).encode())
+    return f"Wrote {path}, with the axelrod player {class_name(strategy)}."
 
 
 def _means_all(text: str) -> bool:

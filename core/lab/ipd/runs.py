@@ -10,7 +10,7 @@ from evolab.core.ipd import ga, pbil
 from evolab.core.ipd.bits import Floats, Words
 from evolab.core.ipd.fitness import RECORDED
 from evolab.core.ipd.game import REPLIES, START
-from evolab.core.ipd.genome import genome_length, genome_text, widening
+from evolab.core.ipd.genome import gene_shares, genome_length, genome_text, widening
 from evolab.core.ipd.strategy import Strategy, classic_named, players
 from evolab.core.lab.ipd.budget import lengths, per_generation
 from evolab.core.lab.ipd.settings import ArmSettings, GASettings, PBILSettings
@@ -60,7 +60,7 @@ class IpdRun(ABC):
         return {"best": genome_text(self._best[0], self._memory)}
 
     def outcome(self) -> dict[str, Any]:
-        return self.view()
+        return {"best": self.view()["best"]}
 
 
 class GARun(IpdRun):
@@ -84,6 +84,10 @@ class GARun(IpdRun):
 
     def state(self) -> dict[str, Any]:
         return super().state() | {"population": _pack(self._population).hex()}
+
+    def view(self) -> dict[str, Any]:
+        shares = gene_shares(self._population, self._memory)
+        return super().view() | {"probabilities": shares.round(4).tolist()}
 
 
 class PBILRun(IpdRun):

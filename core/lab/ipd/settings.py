@@ -25,17 +25,9 @@ Algorithm = Annotated[
 _PAPER = Rules()
 
 
-class Settings(Struct, frozen=True, kw_only=True):
-    """What both algorithms take. Keyword-only fields come last, after an algorithm's own."""
+class GameSettings(Struct, frozen=True, kw_only=True):
+    """The rules as people give them. Keyword-only fields come after an algorithm's own."""
 
-    memory: Annotated[
-        int, Meta(ge=1, le=3, description="Rounds remembered: a genome of 6, 20 or 70 characters.")
-    ] = 3
-    # A genome of 6 or 20 characters that was typed without quotes arrives as a number.
-    panel: Annotated[
-        Annotated[list[str | int], Meta(max_length=MAX_PANEL)] | str,
-        Meta(description="Fixed opponents: names, genomes or 'classics'. Empty: the population."),
-    ] = field(default_factory=list)
     rounds: Annotated[int, Meta(ge=1, le=MAX_ROUNDS, description="Rounds in a game.")] = (
         _PAPER.rounds
     )
@@ -48,14 +40,26 @@ class Settings(Struct, frozen=True, kw_only=True):
     punishment: Annotated[Payoff, Meta(description="The payoff when both defect.")] = (
         _PAPER.punishment
     )
+
+    @property
+    def rules(self) -> Rules:
+        payoffs = self.reward, self.sucker, self.temptation, self.punishment
+        return Rules(self.rounds, self.noise or None, *payoffs)
+
+
+class _Common(GameSettings, frozen=True, kw_only=True):
+    memory: Annotated[
+        int, Meta(ge=1, le=3, description="Rounds remembered: a genome of 6, 20 or 70 characters.")
+    ] = 3
+    # A genome of 6 or 20 characters that was typed without quotes arrives as a number.
+    panel: Annotated[
+        Annotated[list[str | int], Meta(max_length=MAX_PANEL)] | str,
+        Meta(description="Fixed opponents: names, genomes or 'classics'. Empty: the population."),
+    ] = field(default_factory=list)
     record_every: Annotated[
         Length | None,
         Meta(description="Generations to a data point. Unset: as many points as the first arm."),
     ] = None
-
-    @property
-    def rules(self) -> Rules:
-        return Rules(*(getattr(self, name) for name in Rules._fields))
 
 
 Generations = Annotated[
@@ -64,7 +68,7 @@ Generations = Annotated[
 ]
 
 
-class GASettings(Settings, frozen=True):
+class GASettings(_Common, frozen=True):
     algorithm: Algorithm = "ga"
     population: Annotated[Size, Meta(description="Strategies in each generation.")] = 100
     generations: Generations = None
@@ -87,7 +91,7 @@ class GASettings(Settings, frozen=True):
         return len(self.panel) or self.population - 1
 
 
-class PBILSettings(Settings, frozen=True):
+class PBILSettings(_Common, frozen=True):
     algorithm: Algorithm = "pbil"
     population: Annotated[Size, Meta(description="Candidates sampled in each generation.")] = 5
     generations: Generations = None

@@ -1,0 +1,100 @@
+"""A strategy laid out for people: its character, its replies, its scores and a match."""
+
+from itertools import product
+
+from evolab.core.display import Summary, Table
+from evolab.core.ipd.match import conditions, match_key, plain_number, scores_against
+from evolab.core.ipd.replay import Round, replay, totals
+from evolab.core.ipd.rules import Rules
+from evolab.core.ipd.strategy import CLASSICS, Strategy
+from evolab.core.ipd.traits import OPENING, nearest_classic, reachable, traits
+
+MAX_REPLAYED = 1_000  # rounds shown of a longer game
+_NOISY_GAMES = 200
+_LINE = 30  # rounds
+
+
+def explain(strategy: Strategy, opponent: Strategy, rules: Rules, seed: int = 0) -> Summary:
+    parts = [character(strategy), reply_table(strategy), against_classics(strategy, rules, seed)]
+    game = replay(strategy, opponent, min(rules.rounds, MAX_REPLAYED), rules.noise, match_key(seed))
+    match = {
+        "against": opponent.name or opponent.genome,
+        "moves": ["".join(each.letter(side) for each in game) for side in (0, 1)],
+        "scores": [plain_number(total) for total in totals(game, rules)],
+    }
+    results = {key: value for part in parts for key, value in part.results.items()}
+    tables = [table for part in parts for table in part.tables]
+    tables.append(replay_table((strategy.label, opponent.label), game, rules))
+    return Summary(results | {"replay": match}, tables)
+
+
+def character(strategy: Strategy) -> Summary:
+    classic, agreement = nearest_classic(strategy)
+    found = traits(strategy)
+    likeness = (
+        f"{classic.name} {classic.about}. The two make the same move "
+        f"{100 * agreement:.1f}% of the time, over all {2**OPENING:,} openings of {OPENING} moves."
+    )
+    rows = [["Nearest classic", classic.name, likeness]]
+    rows += [
+        [trait.name.capitalize(), "yes" if trait.holds else "no", trait.test] for trait in found
+    ]
+    results = {
+        "name": strategy.name or None,
+        "genome": strategy.genome,
+        "memory": strategy.memory,
+        "nearest": classic.name,
+        "agreement": agreement,
+        **{trait.name: trait.holds for trait in found},
+    }
+    title = f"{strategy.name or 'A strategy'} of memory {strategy.memory}"
+    return Summary(results, [Table(title, ["Trait", "Finding", "Test"], rows, strategy.genome)])
+
+
+def reply_table(strategy: Strategy) -> Summary:
+    """Its own last moves down the side, and the opponent's along the top."""
+    used, start = reachable(strategy), int(strategy.genome[-2 * strategy.memory :], 2)
+    pasts = ["".join(moves) for moves in product("CD", repeat=strategy.memory)]
+
+    def cell(mine: str, theirs: str) -> str:
+        bits = ("01"[move == "D"] for pair in zip(mine, theirs, strict=True) for move in pair)
+        memory = int("".join(bits), 2)
+        move = "CD"[int(strategy.genome[memory])]
+        return (move if memory in used else f"({move.lower()})") + "*" * (memory == start)
+
+    rows = [[mine, *(cell(mine, theirs) for theirs in pasts)] for mine in pasts]
+    note = (
+        "Its own last moves down the side, the opponent's along the top, oldest first. * is where "
+        f"it starts. Without noise it can reach {len(used)} of the {len(pasts) ** 2} entries: "
+        "the rest are in brackets."
+    )
+    if strategy.habit:
+        note += f" With noise evolab plays the real {strategy.name}, which no such table holds."
+    return Summary({"reachable": sorted(used)}, [Table("Replies", ["", *pasts], rows, note)])
+
+
+def against_classics(strategy: Strategy, rules: Rules, seed: int = 0) -> Summary:
+    games = _NOISY_GAMES if rules.noise else 1
+    means = scores_against(strategy, CLASSICS, rules, games, seed).mean(axis=2)
+    scores = {
+        classic.name: [plain_number(round(total, 2)) for total in pair]
+        for classic, pair in zip(CLASSICS, means.tolist(), strict=True)
+    }
+    rows = [[name, f"{mine:,}", f"{theirs:,}"] for name, (mine, theirs) in scores.items()]
+    note = conditions(rules, 1) + (f" Means of {games} games." if games > 1 else "")
+    table = Table("Against the classics", ["Opponent", "It scores", "They score"], rows, note)
+    return Summary({"against_classics": scores}, [table])
+
+
+def replay_table(names: tuple[str, str], game: list[Round], rules: Rules) -> Table:
+    """The moves in lines of thirty rounds, with the scores so far."""
+    rows = []
+    for start in range(0, len(game), _LINE):
+        line, scores = game[start : start + _LINE], totals(game[: start + _LINE], rules)
+        for side, name in enumerate(names):
+            letters = "".join(each.letter(side) for each in line)
+            moves = " ".join(letters[i : i + 10] for i in range(0, len(letters), 10))
+            rounds = "" if side else f"{start + 1}-{start + len(line)}"
+            rows.append([rounds, name, moves, f"{plain_number(scores[side]):,}"])
+    note = "C cooperates and D defects." + " Noise made those in lower case." * bool(rules.noise)
+    return Table("A match, round by round", ["Rounds", "Player", "Moves", "Score"], rows, note)
