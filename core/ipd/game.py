@@ -79,7 +79,9 @@ def play_all(
 
 
 @inline
-def next_replies(replies: np.uint64, habit: np.uint64, played: int, wronged: bool) -> np.uint64:
+def next_replies(
+    replies: np.uint64, habit: np.uint64, played: int, wronged: np.uint64
+) -> np.uint64:
     """A player's replies once `played` rounds are over; `wronged` if it was just defected on."""
     if habit == GRUDGE:
         return ALL if wronged or replies == ALL else ZERO
@@ -113,12 +115,10 @@ def _play_noisy(
         span, flips = min(WORD, rounds - played), slips(noise, key, played, done, n)
         for t in range(span):
             for k in range(n if habits else 0):
-                for side, habit in enumerate(
-                    (first[lanes[_A, k], HABIT], second[lanes[_B, k], HABIT])
-                ):
-                    wronged = bool(lanes[_A_HISTORY, k] >> np.uint64(side) & ONE)
-                    replies = lanes[_A_REPLIES + side, k]
-                    lanes[_A_REPLIES + side, k] = next_replies(replies, habit, played + t, wronged)
+                a, b = first[lanes[_A, k], HABIT], second[lanes[_B, k], HABIT]
+                a_wronged, b_wronged = lanes[_A_HISTORY, k] & ONE, lanes[_B_HISTORY, k] & _TWO
+                lanes[_A_REPLIES, k] = next_replies(lanes[_A_REPLIES, k], a, played + t, a_wronged)
+                lanes[_B_REPLIES, k] = next_replies(lanes[_B_REPLIES, k], b, played + t, b_wronged)
             for k in range(n):
                 _play_round(lanes, k, flips[k] >> np.uint64(2 * t) & _THREE)
         for k in range(n):

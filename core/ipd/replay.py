@@ -32,7 +32,7 @@ class Seat:
 
     def move(self) -> bool:
         """Whether it defects now."""
-        wronged = bool(self.memory & 1)
+        wronged = np.uint64(self.memory & 1)
         self._replies = next_replies(self._replies, self._habit, self._played, wronged)
         return bool(int(self._replies) >> self.memory & 1)
 

@@ -1,0 +1,137 @@
+"""Settings, budgets, and runs as the lab steps them."""
+
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+from evolab.core.errors import InputError
+from evolab.core.ipd.strategy import Strategy
+from evolab.core.lab.experiment import build_experiment, experiment_document, load_experiment
+from evolab.core.lab.ipd.game import GAME
+from evolab.core.store.strategies import save_strategy
+
+GA, PBIL = {"algorithm": "ga"}, {"algorithm": "pbil"}
+SMALL = {"population": 5, "generations": 4, "rounds": 40}
+VARIANTS = [
+    GA,
+    GA | {"selection": "sigma", "crossover": "uniform", "memory": 2, "sucker": -1.5},
+    GA | {"selection": "tournament", "noise": 0.1, "panel": ["grudger", "cycler-ccd", "011000"]},
+    PBIL | {"pool": 3, "guided_mutation": 0.5, "mutation": 0.01, "mutate": "population"},
+    PBIL | {"pool": 3, "negative_learning_rate": 0.1, "shift_probability": 0.1, "memory": 1},
+]
+
+
+def settings(saves, *arms):
+    document = {"game": "ipd", "arms": {f"arm{n}": dict(arm) for n, arm in enumerate(arms)}}
+    return [arm.settings for arm in build_experiment(document, saves).arms]
+
+
+def finish(arm, key=1):
+    run, points = GAME.start(arm, key, None, 1), []
+    while not run.done:
+        points.append(run.step())
+    return points, run.view()
+
+
+def test_the_papers_budgets(saves):
+    arms = {arm.name: arm.settings for arm in load_experiment("ipd-paper", saves).arms}
+    assert {GAME.steps(arm) for arm in arms.values()} == {300}
+    assert GAME.games(arms.pop("small-ga")) == GAME.games(arms.pop("small-pbil")) == 114_000
+    assert {GAME.games(arm) for arm in arms.values()} == {2_970_000}
+    assert {(arm.population, arm.generations) for arm in arms.values()} == {
+        (100, 300),
+        (5, 6000),
+        (10, 3000),
+    }
+
+
+def test_the_defaults_are_table_1(saves):
+    table = [arm.settings for arm in load_experiment("ipd-table1", saves).arms]
+    assert table == settings(saves, GA, PBIL, PBIL | {"guided_mutation": 0.9})
+    assert settings(saves, PBIL, GA) == table[1::-1]
+
+
+def test_an_arm_without_a_length_matches_the_first_arms_budget_and_points(saves):
+    _, pbil, panel = settings(
+        saves, GA | {"population": 20}, PBIL | {"pool": 19}, GA | {"panel": "tft,bully"}
+    )
+    assert (pbil.generations, pbil.record_every) == (1200, 4)
+    assert (panel.generations, GAME.games(panel)) == (570, 114_000)
+
+
+def test_a_last_short_step_spends_the_budget_exactly(saves):
+    (arm,) = settings(saves, PBIL | {"generations": 25, "record_every": 10})
+    points, _ = finish(arm)
+    assert [(p.generation, p.games) for p in points] == [(10, 4950), (20, 9900), (25, 12_375)]
+    assert (GAME.steps(arm), GAME.games(arm)) == (3, 12_375)
+
+
+def test_a_panel_is_spelt_out_so_that_it_stands_alone(saves):
+    save_strategy(Strategy("011001"), "wary", saves)
+    document = {"game": "ipd", "arms": {"a": {"panel": ["TFT", "Wary", 110000, "classics"]}}}
+    experiment = build_experiment(document, saves)
+    panel = experiment.arms[0].settings.panel
+    assert (panel[:4], len(panel)) == (["TitForTat", "011001", "110000", "Cooperator"], 16)
+    assert build_experiment(experiment_document(experiment), saves) == experiment
+
+
+@pytest.mark.parametrize(
+    ("arm", "cause"),
+    [
+        ({"algorithm": "gaa"}, "'algorithm' accepts ga or pbil"),
+        ({"population": 1}, "'population' accepts a whole number from 2 to 10,000"),
+        ({"rounds": 10**7}, "'rounds' accepts a whole number from 1 to 1,000,000"),
+        ({"memory": 4}, "'memory' accepts a whole number from 1 to 3"),
+        ({"reward": float("nan")}, "'reward' accepts a number"),
+        ({"learning_rate": 0.1}, "no setting 'learning_rate'"),
+        ({"panel": ["tit-for-tot"]}, "Did you mean 'TitForTat'"),
+        ({"panel": "classics," * 100}, "up to 1,000"),
+        ({"generations": 10**8}, "at most 100,000 data points|'record_every'"),
+        ({"record_every": 10**5, "generations": 10**6}, "'record_every' is at most"),
+        ({"population": 10_000, "noise": 0.1}, "Lower 'population' or 'rounds'"),
+    ],
+)
+def test_a_wrong_setting_is_refused_by_name(saves, arm, cause):
+    with pytest.raises(InputError, match=cause):
+        settings(saves, {"record_every": 1} | arm)
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_a_run_restored_at_every_step_equals_an_unbroken_one(saves, variant):
+    (arm,) = settings(saves, SMALL | variant)
+    state, points = None, []
+    while not (run := GAME.start(arm, 1, state, 1)).done:
+        points.append(run.step())
+        state = json.loads(json.dumps(run.state()))
+    assert (points, run.view()) == finish(arm)
+    assert points != finish(arm, key=2)[0]
+    assert (
+        len(run.outcome()["best"])
+        == len(run.view()["probabilities"])
+        == 4**arm.memory + 2 * arm.memory
+    )
+
+
+def test_runs_are_the_same_without_numba(saves):
+    code = (
+        "from evolab.core.store.saves import Saves\n"
+        "from tests.core.lab.ipd.test_runs import SMALL, VARIANTS, finish, settings\n"
+        "print([finish(*settings(Saves(), SMALL | variant)) for variant in VARIANTS])"
+    )
+    environment = os.environ | {"NUMBA_DISABLE_JIT": "1", "PYTHONPATH": os.pathsep.join(sys.path)}
+    plain = subprocess.check_output([sys.executable, "-c", code], env=environment, text=True)
+    assert plain.strip() == str([finish(*settings(saves, SMALL | v)) for v in VARIANTS])
+
+
+@pytest.mark.parametrize(
+    "algorithm", [GA | {"selection": "tournament"}, GA | {"selection": "sigma"}, GA, PBIL]
+)
+def test_evolution_finds_the_best_answer_to_a_panel(saves, algorithm):
+    """Defecting earns 1 and cooperating -2 against Defector, and 5 and 3 against Cooperator."""
+    game = {"panel": "cooperator,defector", "sucker": -2, "generations": 300, "memory": 1}
+    points, _ = finish(*settings(saves, algorithm | game))
+    assert points[-1].metrics["best_fitness"] == pytest.approx(3, abs=0.02)
+    assert points[-1].metrics["cooperation"] < 0.1
