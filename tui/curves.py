@@ -16,7 +16,6 @@ from evolab.core.store.runs import Status, find_run, list_runs
 from evolab.core.text import printable
 from evolab.tui.experiment.follower import Followed, Follower
 from evolab.tui.experiment.run_list import RunList
-from evolab.tui.experiment.snapshot import axis_end
 from evolab.tui.live import LiveRun
 from evolab.tui.results import ResultsScreen, make_report
 from evolab.tui.tab import Tab
@@ -163,8 +162,7 @@ class CurvesTab(Tab):
             games = list(dict.fromkeys(arm.game for arm in experiment.arms))
             ranked = [pair for game in games for pair in enumerate(now.plots_of(game))]
             plots = [plot for _, plot in sorted(ranked, key=lambda pair: pair[0])]
-            end = axis_end(experiment, games[0]) if moving and not games[1:] else None
-            grid.show(plots, [arm.name for arm in experiment.arms], end)
+            grid.show(plots, [arm.name for arm in experiment.arms])
             names = [f"{number}: {run_id}" for number, run_id in enumerate(ids, 1)]
             self.runs.border_subtitle = Content(printable("  ".join(names if ids[1:] else ids)))
 

@@ -1,9 +1,15 @@
 """Driving the app as a user does, and reading its screen."""
 
 import asyncio
+import time
 from contextlib import asynccontextmanager
 
+from textual.events import Key
+from textual.keys import _character_to_key, key_to_character
+
 from evolab.tui.app import EvolabApp
+
+PATIENCE = 90  # seconds: enough to compile the kernels on a busy machine
 
 
 @asynccontextmanager
@@ -15,12 +21,28 @@ async def running(saves, tab=None, size=(80, 24), player=None, notices=False):
 
 
 async def settle(pilot):
-    """Waits for every worker, and for the workers that those start."""
-    await pilot.pause(0)
-    while workers := [worker for worker in pilot.app.workers if not worker.is_finished]:
-        await asyncio.gather(*(worker.wait() for worker in workers), return_exceptions=True)
+    """Waits until no message and no worker is left, however many each sets off."""
+    app, calm, deadline = pilot.app, 0, time.monotonic() + PATIENCE
+    while calm < 2 and app.is_running and app._exception is None:
+        assert time.monotonic() < deadline, "the app never comes to rest"
         await pilot.pause(0)
-    await pilot.pause(0)
+        workers = [worker for worker in app.workers if not worker.is_finished]
+        await asyncio.gather(*(worker.wait() for worker in workers), return_exceptions=True)
+        # A tab that follows an experiment polls without end.
+        busy = [worker for worker in workers if not worker.group.startswith("poll")]
+        nodes = [
+            app,
+            *(node for screen in app.screen_stack for node in screen.walk_children(with_self=True)),
+        ]
+        calm = 0 if busy or any(node.message_queue_size for node in nodes) else calm + 1
+
+
+async def until(pilot, condition):
+    """Waits for something that happens in the background."""
+    async with asyncio.timeout(PATIENCE):
+        while not condition() and pilot.app._exception is None:
+            await pilot.pause(0.02)
+    await settle(pilot)
 
 
 async def press(pilot, *keys):
@@ -51,9 +73,6 @@ def notices(app):
 
 
 def _key_event(key):
-    from textual.events import Key
-    from textual.keys import _character_to_key, key_to_character
-
     if len(key) == 1:
         return Key(_character_to_key(key), key)
     return Key(key, key_to_character(key))

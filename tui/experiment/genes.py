@@ -33,17 +33,17 @@ class Genes(Widget):
 
     def __init__(self) -> None:
         super().__init__(classes="panel")
-        self._values: Sequence[float] = ()
+        self.values: Sequence[float] = ()
         self._pointer: int | None = None
 
     def show(self, probabilities: Sequence[float]) -> None:
-        self._values = probabilities
+        self.values = probabilities
         self._explain()
         self.refresh()
 
     def _genes(self) -> list[int | None]:
         """The gene in each column."""
-        count, width = len(self._values), self.size.width
+        count, width = len(self.values), self.size.width
         if count == 0 or width < count:
             return [column * count // width if count else None for column in range(width)]
         starts = [gene * width // count for gene in range(count + 1)]
@@ -69,9 +69,9 @@ class Genes(Widget):
 
     def _explain(self) -> None:
         text, gene = self.LEGEND, self._pointer
-        if gene is not None and gene < len(self._values):
-            meaning = gene_meaning(gene, len(self._values))
-            text = f"gene {gene}, {meaning}: defects {self._values[gene]:.0%}"
+        if gene is not None and gene < len(self.values):
+            meaning = gene_meaning(gene, len(self.values))
+            text = f"gene {gene}, {meaning}: defects {self.values[gene]:.0%}"
         if self.border_subtitle != text:
             self.border_subtitle = Content(text)
 
@@ -87,7 +87,7 @@ class Genes(Widget):
             if gene is None:
                 segments.append(Segment(" " * width, base))
                 continue
-            value = self._values[gene]
+            value = self.values[gene]
             level = 1 + round(value * (8 * height - 1)) - 8 * (height - 1 - y)
             colour = cooperate.blend(defect, round(value * 8) / 8).rich_color
             style = base + Style(color=colour, bgcolor=track)

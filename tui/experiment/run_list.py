@@ -8,7 +8,7 @@ from evolab.core.text import excerpt
 from evolab.tui.widgets.plot import series_look
 from evolab.tui.widgets.rows import RowList, Tinted
 
-LEVELS = "▁▂▃▄▅▆▇█"
+LEVELS = "▁▂▃▄▅▆"  # not to the top, where they would run into the row above
 
 
 def sparkline(values: Sequence[float], width: int) -> str:
@@ -17,7 +17,7 @@ def sparkline(values: Sequence[float], width: int) -> str:
         return ""
     low, span = min(values), max(values) - min(values) or 1
     picked = (values[place * (len(values) - 1) // max(width - 1, 1)] for place in range(width))
-    return "".join(LEVELS[round((value - low) / span * 7)] for value in picked)
+    return "".join(LEVELS[round((value - low) / span * 5)] for value in picked)
 
 
 class RunList(RowList):

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from evolab.core.display import Plot
-from evolab.core.lab.model import Experiment, game_named
+from evolab.core.lab.model import Experiment
 from evolab.core.lab.saved import Progress
 
 
@@ -21,12 +21,11 @@ def snapshot(experiment: Experiment, progress: Progress, last: Snapshot | None) 
 
     if last is not None and last.progress.arms == progress.arms:
         return Snapshot(progress, last.plots)
-    return Snapshot(progress, metric_plots(experiment, progress.runs))
-
-
-def axis_end(experiment: Experiment, game: str) -> float:
-    """Where the x axis of a game's plots will end."""
-    arms = [arm for arm in experiment.arms if arm.game == game]
-    if arms[1:]:
-        return max(game_named(game).games(arm.settings) for arm in arms)
-    return float(getattr(arms[0].settings, "generations", 0) or 0)
+    plots = metric_plots(experiment, progress.runs)
+    # In the middle of a paced round only some runs have the newest point, and its mean would jump.
+    for line in (line for plot in plots for line in plot.series):
+        lengths = {len(run.curve) for run in progress.runs[line.name] if run.outcome is None}
+        if len(line.x) > 1 and lengths and max(lengths) - min(lengths) == 1:
+            for values in (line.x, line.y, line.low, line.high):
+                del values[-1:]
+    return Snapshot(progress, plots)

@@ -15,7 +15,7 @@ from evolab.core.text import printable
 from evolab.tui.experiment.arms import ArmList
 from evolab.tui.experiment.form import size_of
 from evolab.tui.experiment.setup import SetupTab
-from evolab.tui.experiment.snapshot import Snapshot, axis_end, snapshot
+from evolab.tui.experiment.snapshot import Snapshot, snapshot
 from evolab.tui.live import LiveRun
 from evolab.tui.results import ResultsScreen, make_report
 from evolab.tui.widgets.dialogs import Confirm
@@ -62,7 +62,7 @@ class ExperimentTab(SetupTab):
     ]
 
     live: LiveRun | None = None
-    _now: Snapshot | None = None
+    now: Snapshot | None = None
     _starting = False
     _paced = True
     _run = 0
@@ -91,6 +91,7 @@ class ExperimentTab(SetupTab):
         self._poll = Poll(self, self._look, self._draw, every=0.1)
         self.load_draft()
         self.planned()
+        self.watch(self.query_one(ArmList), "cursor", lambda: self._redraw(), init=False)
         self.app.theme_changed_signal.subscribe(self, lambda _: self._redraw())
 
     def shown(self) -> None:
@@ -109,11 +110,11 @@ class ExperimentTab(SetupTab):
 
     def chosen(self) -> tuple[Arm, dict[str, Any]] | None:
         """The arm under the cursor and the view of its chosen run, once there is one."""
-        if self.live is None or self._now is None:
+        if self.live is None or self.now is None:
             return None
         arms = self.live.experiment.arms
         arm = arms[min(self.query_one(ArmList).cursor, len(arms) - 1)]
-        record = self._now.progress.runs[arm.name][self._run % arm.runs]
+        record = self.now.progress.runs[arm.name][self._run % arm.runs]
         return arm, record.view | (record.outcome or {})
 
     def chosen_arm(self) -> str:
@@ -135,7 +136,7 @@ class ExperimentTab(SetupTab):
             then()
 
     def draft_changed(self) -> None:
-        self.live = self._now = None
+        self.live = self.now = None
         self._poll.stop()
         super().draft_changed()
 
@@ -172,7 +173,8 @@ class ExperimentTab(SetupTab):
             return self.app.live.start(runner, paced=paced, stepping=stepping)
 
         def launched(live: LiveRun) -> None:
-            self.live, self._now, self._run, self._starting = live, None, 0, False
+            self.live, self.now, self._run, self._starting = live, None, 0, False
+            live.paced = self._paced
             self.refresh_bindings()
             self._poll.start()
 
@@ -189,13 +191,13 @@ class ExperimentTab(SetupTab):
         if (live := self.live) is None:
             return None
         ended = not live.thread.is_alive()
-        return snapshot(live.experiment, live.runner.progress(), self._now), ended
+        return snapshot(live.experiment, live.runner.progress(), self.now), ended
 
     def _draw(self, answer: tuple[Snapshot, bool] | None) -> None:
         if answer is None:
             return
-        last, (now, ended) = self._now, answer
-        self._now = now
+        last, (now, ended) = self.now, answer
+        self.now = now
         if ended:
             self._poll.stop()
         if (
@@ -207,15 +209,14 @@ class ExperimentTab(SetupTab):
             self._redraw()
 
     def _redraw(self) -> None:
-        live, now, chosen = self.live, self._now, self.chosen()
+        live, now, chosen = self.live, self.now, self.chosen()
         if live is None or now is None or chosen is None:
             self.planned()
             return
         experiment, (arm, view) = live.experiment, chosen
         self.query_one(ArmList).show_progress(experiment, now, arm.game)
         names = [each.name for each in experiment.arms]
-        end = axis_end(experiment, arm.game) if live.active else None
-        self.query_one(PlotGrid).show(now.plots_of(arm.game), names, end)
+        self.query_one(PlotGrid).show(now.plots_of(arm.game), names)
         run = f", run {self._run % arm.runs + 1} of {arm.runs} ←→" if arm.runs > 1 else ""
         self.show_detail(view if arm.game == self.GAME else {}, printable(arm.name) + run)
         hints = [f"enter: the best {self.NOUN}"]
@@ -224,10 +225,6 @@ class ExperimentTab(SetupTab):
         elif live.active:
             hints.insert(0, "paced, f for full speed" if live.paced else "full speed")
         self._frame(live.caption, " · ".join(hints))
-
-    def on_row_list_highlighted(self) -> None:
-        if self.live is not None:
-            self._redraw()
 
     def on_row_list_selected(self) -> None:
         if (chosen := self.chosen()) is None:
@@ -243,7 +240,7 @@ class ExperimentTab(SetupTab):
             "pause": running and not paused,
             "proceed": running and paused,
             "step": running or live is None,
-            "pace": running and live is not None and parameters != (live.paced,),
+            "pace": (running or self._starting) and parameters != (self._paced,),
             "stop": running,
             "results": live is not None and live.summary is not None,
             "report": live is not None,

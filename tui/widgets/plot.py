@@ -18,6 +18,8 @@ from evolab.core.text import excerpt, printable
 if TYPE_CHECKING:
     from evolab.tui.widgets.raster import Raster
 
+Line = list[Segment]
+
 MARKERS = "●▲■◆▼✚✱○△□◇"  # lines differ in shape as well as in colour
 
 
@@ -47,25 +49,16 @@ class PlotView(Widget):
         self.plot = plot
         self.empty = empty
         self._order = order
-        self._x_end: float | None = None
         self._mark: float | None = None
         self._pointer: int | None = None
         self._strips: list[Strip] | None = None
 
-    def show(
-        self,
-        plot: Plot | None,
-        order: Sequence[str] = (),
-        *,
-        x_end: float | None = None,
-        mark: float | None = None,
-    ) -> None:
+    def show(self, plot: Plot | None, order: Sequence[str] = (), mark: float | None = None) -> None:
         """A series takes its colour from its name's place in `order`, else from its own place.
 
-        The x axis reaches at least `x_end`, so that a growing line leaves the axis still.
         `mark` is an x that gets a vertical rule.
         """
-        self.plot, self._order, self._x_end, self._mark = plot, order, x_end, mark
+        self.plot, self._order, self._mark = plot, order, mark
         self._redraw()
 
     def _redraw(self) -> None:
@@ -97,63 +90,53 @@ class PlotView(Widget):
             self._strips = [Strip(line).adjust_cell_length(width, base) for line in lines[:height]]
         return self._strips[y] if y < len(self._strips) else Strip.blank(width)
 
-    def _draw(self, width: int, height: int) -> list[list[Segment]]:
-        plot = self.plot
-        label, axis, title = (
-            self.get_component_rich_style(f"plot--{part}") for part in ("label", "axis", "title")
-        )
+    def _style(self, part: str) -> Style:
+        return self.get_component_rich_style(f"plot--{part}")
+
+    def _draw(self, width: int, height: int) -> list[Line]:
+        plot, label = self.plot, self._style("label")
         if plot is None or not any(series.x for series in plot.series) or width < 20 or height < 5:
             return [*[[]] * (height // 2), [Segment(self.empty.center(width), label)]]
         from evolab.tui.widgets.raster import Raster  # NumPy, which the first screen does without
 
         names = [series.name for series in plot.series]
-        order = list(dict.fromkeys([*self._order, *names]))
-        slots = [order.index(name) for name in names] if self._order else list(range(len(names)))
+        places = {name: place for place, name in enumerate(self._order)}
+        slots = [places.get(name, len(places) + own) for own, name in enumerate(names)]
         looks = [series_look(slot, self.app.current_theme.dark) for slot in slots]
-        head = (
-            [[Segment(_fit(plot.title, width), title)]]
-            if plot.title not in ("", plot.y_label) and height >= 12
-            else []
-        )
-        head.append([Segment(_fit(f"↑ {plot.y_label}", width), label)])
-        most = max((height - 6) // 4, 1)
-        legend = self._legend(
-            [f"{name} 0.000" if height > 14 else name for name in names], looks, width, most
-        )
-        raster = Raster(plot, width, height - len(head) - len(legend) - 2, self._x_end)
-        rules: dict[int, str] = {}
-        for at, text in [
-            *getattr(plot, "marks", []),
-            *([] if self._mark is None else [(self._mark, "")]),
-        ]:
-            column = raster.column_of(at)
-            rules[column] = f"{rules.get(column, '')} {printable(text)}".strip()
-        x_label = f"{plot.x_label} →"
-        if self._pointer is not None and self._pointer >= raster.margin:
-            column = min(self._pointer - raster.margin, raster.width - 1)
+        lines = [[Segment(_fit(f"↑ {plot.y_label}", width), label)]]
+        if plot.title not in ("", plot.y_label) and height >= 12:
+            lines.insert(0, [Segment(_fit(plot.title, width), self._style("title"))])
+        legend = self._legend(names, looks, width, most=max((height - 4) // 4, 1))
+        raster = Raster(plot, width, height - len(lines) - len(legend) - 2)
+        rules, x_label = self._rules(plot, raster), f"{plot.x_label} →"
+        if (
+            self._pointer is not None
+            and 0 <= (column := self._pointer - raster.margin) < raster.width
+        ):
             rules.setdefault(column, "")
             x, values = raster.read(column)
             x_label = f"{plot.x_label} {x}"
-            names = [f"{name} {value}" for name, value in zip(names, values, strict=True)]
+            named = [f"{name} {value}" for name, value in zip(names, values, strict=True)]
+            fits = len(self._legend(named, looks, width, len(names))) <= len(legend)
+            legend = self._legend(named if fits else values, looks, width, len(legend))
         raster.draw([marker for marker, _ in looks], rules, many_markers=self.app.no_color)
-        body = self._body(raster, [colour for _, colour in looks], label, axis)
-        legend = self._legend(names, looks, width, len(legend))
+        lines += self._body(raster, [colour for _, colour in looks])
         # The x axis's label shares the legend's first line if it can, and else lies on the axis.
         room = width - sum(segment.cell_length for segment in legend[0])
         if beside := cell_len(x_label) <= room:
             legend[0].append(Segment(x_label.rjust(room), label))
-        x_axis = raster.x_axis("" if beside else _fit(x_label, raster.width - 4))
-        return [
-            *head,
-            *body,
-            [Segment(x_axis, label)],
-            [Segment(raster.x_labels(), label)],
-            *legend,
-        ]
+        lines.append([Segment(raster.x_axis("" if beside else _fit(x_label, width - 10)), label)])
+        return [*lines, [Segment(raster.x_labels(), label)], *legend]
 
-    def _body(
-        self, raster: "Raster", colours: list[str], label: Style, axis: Style
-    ) -> list[list[Segment]]:
+    def _rules(self, plot: Plot, raster: "Raster") -> dict[int, str]:
+        rules = {} if self._mark is None else {raster.column_of(self._mark): ""}
+        for x, text in plot.marks:
+            column = raster.column_of(x)
+            rules[column] = f"{rules.get(column, '')} {printable(text)}".strip()
+        return rules
+
+    def _body(self, raster: "Raster", colours: list[str]) -> list[Line]:
+        label, axis = self._style("label"), self._style("axis")
         base, background = self.rich_style, self.background_colors[1]
         strength = min(0.15, 0.3 / len(colours) ** 0.5)
         shades = [background.blend(Color.parse(colour), strength).rich_color for colour in colours]
@@ -175,9 +158,9 @@ class PlotView(Widget):
 
     def _legend(
         self, names: list[str], looks: list[tuple[str, str]], width: int, most: int
-    ) -> list[list[Segment]]:
+    ) -> list[Line]:
         base = self.rich_style
-        lines: list[list[Segment]] = [[]]
+        lines: list[Line] = [[]]
         used = 0
         for place, (name, (marker, colour)) in enumerate(zip(names, looks, strict=True)):
             text = f" {_fit(name, width - 12)}  "

@@ -17,16 +17,15 @@ class PlotGrid(Widget):
         self._empty = empty
         self._plots: Sequence[Plot] = []
         self._order: Sequence[str] = ()
-        self._x_end: float | None = None
         self._first = 0
-        self._shape = (0, 0)
+        self._shape = (0, 0, 0)
 
     def compose(self) -> ComposeResult:
         for _ in range(MOST):
             yield PlotView(empty=self._empty)
 
-    def show(self, plots: Sequence[Plot], order: Sequence[str], x_end: float | None = None) -> None:
-        self._plots, self._order, self._x_end = plots, order, x_end
+    def show(self, plots: Sequence[Plot], order: Sequence[str]) -> None:
+        self._plots, self._order = plots, order
         self._fill()
 
     def turn(self) -> None:
@@ -41,13 +40,16 @@ class PlotGrid(Widget):
         width, height = self.size
         count = max(len(self._plots), 1)
         columns = min(1 if width < 72 else 2 if width < 180 else 3, count)
-        rows = min(1 if height < 26 else 2, -(-count // columns))
-        if columns * rows > count:  # no gaps
-            columns = count // rows
-        if self._shape != (columns, rows):
-            self._shape = self.styles.grid_size_columns, self.styles.grid_size_rows = columns, rows
-        for place, view in enumerate(self.query_children(PlotView)):
-            view.display = place < columns * rows
+        rows = 2 if height >= 26 and count > 2 else 1
+        shown = min(count, columns * rows)
+        columns = -(-shown // rows)
+        views = list(self.query_children(PlotView))
+        if self._shape != (columns, rows, shown):
+            self._shape = columns, rows, shown
+            self.styles.grid_size_columns, self.styles.grid_size_rows = columns, rows
+            views[0].styles.column_span = 1 + columns * rows - shown
+        for place, view in enumerate(views):
+            view.display = place < shown
             if view.display:
                 plot = self._plots[(self._first + place) % count] if self._plots else None
-                view.show(plot, self._order, x_end=self._x_end)
+                view.show(plot, self._order)

@@ -41,16 +41,15 @@ def tick_labels(values: list[float]) -> list[str]:
 
 
 class Raster:
-    def __init__(self, plot: Plot, width: int, height: int, x_end: float | None) -> None:
+    def __init__(self, plot: Plot, width: int, height: int) -> None:
         """`width` includes the y axis and its labels. `height` is that of the data alone."""
         self._reference = plot.reference
         self._series = [_arrays(series) for series in plot.series]
         xs = np.concatenate([series[0] for series in self._series])
         ys = np.concatenate([part for series in self._series for part in series[1:]])
         self._whole_x = bool((xs == xs.round()).all())
-        marked = [x for x, _ in getattr(plot, "marks", [])]
-        self._x = _span(np.append(xs, marked + ([] if x_end is None else [0])), x_end, 0)
-        self._y = _span(ys, plot.reference, 0.03)
+        self._x = _span(np.append(xs, [x for x, _ in plot.marks]), 0)
+        self._y = _span(np.append(ys, [] if plot.reference is None else plot.reference), 0.03)
         self.height = height = max(height, 1)
         values = ticks(*self._y, max(height // 2 - height // 10, min(height, 5)))
         self._y_ticks = dict(zip(map(self._row_of, values), tick_labels(values), strict=True))
@@ -185,8 +184,7 @@ def _arrays(series: Series) -> tuple[Floats, Floats, Floats, Floats]:
     return x[kept], y[kept], low, high
 
 
-def _span(values: Floats, also: float | None, padding: float) -> tuple[float, float]:
-    values = np.append(values, [] if also is None else [also])
+def _span(values: Floats, padding: float) -> tuple[float, float]:
     low, high = (float(values.min()), float(values.max())) if values.size else (0.0, 1.0)
     if high - low <= 1e-9 * max(abs(high), 1):  # one value: give it an axis all the same
         size = max(abs(low), 1)

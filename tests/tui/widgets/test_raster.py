@@ -6,7 +6,7 @@ from evolab.tui.widgets.raster import Raster, tick_labels, ticks
 
 
 def drawn(*series, width=25, height=8, reference=None):
-    raster = Raster(Plot("p", "", "x", "y", list(series), reference), width, height, None)
+    raster = Raster(Plot("p", "", "x", "y", list(series), reference), width, height)
     raster.draw(["#"] * len(series), {}, many_markers=False)
     return raster, [list(row) for row in raster.cells()]
 
