@@ -15,7 +15,9 @@ from evolab.core.ipd.rules import Rules
 from evolab.core.ipd.strategy import CLASSICS, Strategy
 from evolab.core.store.saves import Saves
 from evolab.core.store.strategies import (
+    DEFAULT_OPPONENT,
     export_strategy,
+    known_strategies,
     resolve_strategy,
     save_strategy,
     strategies,
@@ -26,7 +28,7 @@ def command(
     strategy: str | None = None,
     /,
     *,
-    against: str = "TitForTat",
+    against: str = DEFAULT_OPPONENT,
     save: str | None = None,
     export: Path | None = None,
     play: bool = False,
@@ -83,9 +85,8 @@ def command(
 
 
 def _list(saves: Saves, as_json: bool) -> None:
-    saved, problems = strategies(saves).items()
+    known, problems = known_strategies(saves)
     warn(*problems)
-    known = [*CLASSICS, *(Strategy(each.genome, each.name) for each in saved)]
     if as_json:
         print_json([{"name": s.name, "genome": s.genome, "about": s.about} for s in known])
     else:

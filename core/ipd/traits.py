@@ -27,17 +27,17 @@ def traits(strategy: Strategy) -> list[Trait]:
     crossed = _answers(strategy, [False] * _CALM + [True] + [False] * _AFTER)
     hits_back = any(crossed[t] and not calm[t] for t in range(_CALM + 1, _CALM + 4))
     return [
-        Trait("nice", not any(calm), "It never defects against an opponent who always cooperates."),
+        Trait("nice", not any(calm), "Does it always cooperate with an opponent who always does?"),
         Trait(
             "provocable",
             hits_back,
-            f"When that opponent defects once, in round {_CALM + 1}, it defects within three "
-            "rounds where it would have cooperated.",
+            f"When that opponent defects once, in round {_CALM + 1}, does it defect within "
+            "three rounds, where it would have cooperated?",
         ),
         Trait(
             "forgiving",
             not any(crossed[-_STEADY:]),
-            f"Within {_AFTER - _STEADY} rounds of that defection it cooperates, and keeps to it.",
+            f"Is it cooperating for good {_AFTER - _STEADY} rounds after that defection?",
         ),
     ]
 

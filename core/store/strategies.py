@@ -19,6 +19,7 @@ from evolab.core.store.saves import Saves
 from evolab.core.store.shelf import Named, Shelf
 from evolab.core.text import checked_name, excerpt
 
+DEFAULT_OPPONENT = "SuspiciousTitForTat"  # in a replay: it shows how a nice strategy takes a slight
 ALL_CLASSICS = "classics"  # stands for the thirteen, wherever several strategies are named
 
 
@@ -30,17 +31,22 @@ def strategies(saves: Saves) -> Shelf[SavedStrategy]:
     return Shelf(SavedStrategy, "strategy", saves.path / "strategies")
 
 
+def known_strategies(saves: Saves) -> tuple[list[Strategy], list[str]]:
+    """The classics and the saved strategies, and a message for each file that does not open."""
+    saved, problems = strategies(saves).items()
+    return [*CLASSICS, *(Strategy(each.genome, each.name) for each in saved)], problems
+
+
 def resolve_strategy(text: str, saves: Saves) -> Strategy:
     """A classic's name, a genome, or the name of a saved strategy."""
     if classic := classic_named(text):
         return classic
     if looks_like_genome(text):
         return Strategy(parse_genome(text))
-    shelf = strategies(saves)
     try:
-        saved = shelf.get(text)
+        saved = strategies(saves).get(text)
     except UnknownNameError:
-        hint = suggest(text, (known.name for known in (*CLASSICS, *shelf.items()[0])))
+        hint = suggest(text, (known.name for known in known_strategies(saves)[0]))
         raise UnknownNameError(
             f"'{excerpt(text)}' is neither a genome nor a strategy's name.{hint}"
         ) from None
