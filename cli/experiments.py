@@ -9,7 +9,9 @@ from evolab.core.lab.document import built_in_experiments
 def command(*, saves: SavesOption = None, as_json: JsonOption = False) -> None:
     """List the built-in experiments.
 
-    Example, to start a file of your own: evolab --batch ipd-table1 --dry-run > mine.toml
+    Example: evolab experiments
+
+    To start a file of your own: evolab --batch ipd-table1 --dry-run > mine.toml
     """
     experiments = built_in_experiments().items()
     if as_json:

@@ -75,7 +75,7 @@ def build(words: Sequence[str]) -> App:
             )
             target = f"evolab.cli.{module}:command"
             parent, _, leaf = name.rpartition(" ")
-            # The list of commands shows our line, unimported. A command's own help is its docstring.
+            # The list shows our line, with no import. A command's own help is its docstring.
             line = None if leaf in words else text
             if not parent:
                 app.command(target, name=leaf, help=line, group=group, sort_key=place)

@@ -49,6 +49,8 @@ def typed_value(text: str) -> Any:
     text = text.strip()
     if text.isdigit() and len(text) > 20:
         return text  # a genome, not a number
+    if re.fullmatch(r"-?\.[0-9]+", text):
+        return float(text)  # TOML wants the leading zero
     try:
         return tomllib.loads(f"value = {text}")["value"]
     except (ValueError, RecursionError):
