@@ -3,12 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from rich.segment import Segment
 from rich.style import Style
 from textual import events
-from textual.geometry import Offset, Size
+from textual.geometry import Offset, Region, Size
 from textual.message import Message
 from textual.reactive import reactive
 from textual.strip import Strip
@@ -20,24 +21,27 @@ from evolab.tui.discs import plain_disc, round_disc
 
 BLACK, WHITE = "#14161a", "#f6f4ec"
 FELT = ("#2f8558", "#287a4f")
-FRAME, LETTERS = "#1c4532", "#b9d8c4"
+LETTERS = "#b9d8c4"
 LAST, TURNED, CURSOR, HINT = "#d9a62e", "#62994a", "#3d8fd1", "#b45a9b"
 SIDE = 3  # columns of frame on each side
 
+_FRAME = Style(color=LETTERS, bgcolor="#1c4532")
+
+Look = tuple[str, str, str]  # a square's disc colour, if any, its own colour, and its label
+
 
 class Scale(NamedTuple):
-    """A square in cells, and the columns that its disc takes."""
+    """A square, in cells."""
 
     width: int
     height: int
-    disc: int
 
     @property
     def board(self) -> Size:
         return Size(8 * self.width + 2 * SIDE, 8 * self.height + 2)
 
 
-SCALES = (Scale(5, 2, 4), Scale(7, 3, 5), Scale(9, 4, 7), Scale(10, 5, 8), Scale(12, 6, 10))
+SCALES = (Scale(5, 2), Scale(7, 3), Scale(9, 4), Scale(10, 5), Scale(12, 6))
 
 
 @dataclass(frozen=True)
@@ -70,8 +74,8 @@ class Board(Widget):
 
     ALLOW_SELECT = False
 
-    scene: reactive[Scene] = reactive(Scene())
-    cursor: reactive[int | None] = reactive(None)
+    scene: reactive[Scene] = reactive(Scene(), repaint=False)
+    cursor: reactive[int | None] = reactive(None, repaint=False)
 
     class Clicked(Message):
         def __init__(self, square: int) -> None:
@@ -89,63 +93,80 @@ class Board(Widget):
 
     def offset_of(self, square: int) -> Offset:
         """A cell near the middle of a square."""
-        width, height, _ = _fitting(self.size)
+        width, height = _fitting(self.size)
         row, column = divmod(square, 8)
         return self._corner() + Offset(
             SIDE + column * width + width // 2, 1 + row * height + height // 2
         )
 
     def on_click(self, event: events.Click) -> None:
-        if (square := self._square_at(event.offset)) is not None:
+        if event.chain == 1 and (square := self._square_at(event.offset)) is not None:
             self.post_message(self.Clicked(square))
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
-        if (square := self._square_at(event.offset)) != self.cursor:
-            self.post_message(self.Hovered(square))
+        self.post_message(self.Hovered(self._square_at(event.offset)))
 
     def on_leave(self) -> None:
         self.post_message(self.Hovered(None))
 
+    def watch_scene(self, before: Scene) -> None:
+        self._repaint(_looks(before, self.cursor))
+
+    def watch_cursor(self, before: int | None, now: int | None) -> None:
+        self._repaint(_looks(self.scene, before))
+
+    def _repaint(self, before: list[Look]) -> None:
+        """Only the squares that have changed, which keeps a large board quick."""
+        (width, height), first = _fitting(self.size), self._corner() + Offset(SIDE, 1)
+        for square, look in enumerate(_looks(self.scene, self.cursor)):
+            if look != before[square]:
+                row, column = divmod(square, 8)
+                self.refresh(Region(column * width, row * height, width, height).translate(first))
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        self._lines = self._picture()
+        return super().render_lines(crop)
+
     def render_line(self, y: int) -> Strip:
-        scale, (left, top) = _fitting(self.size), self._corner()
-        row, line = divmod(y - top - 1, scale.height)
-        frame = Style(color=LETTERS, bgcolor=FRAME)
-        if y - top in (0, scale.board.height - 1):
-            letters = "".join(letter.center(scale.width) for letter in "abcdefgh")
-            segments = [Segment(letters.center(scale.board.width), frame)]
-        elif 0 <= row < 8:
-            number = str(row + 1) if line == (scale.height - 1) // 2 else ""
-            rim = Segment(number.center(SIDE), frame)
-            squares = (self._square(8 * row + column, scale)[line] for column in range(8))
-            segments = [rim, *(segment for square in squares for segment in square), rim]
-        else:
-            segments = []
-        strip = Strip([Segment(" " * left, self.rich_style), *segments])
-        return strip.adjust_cell_length(self.size.width, self.rich_style)
+        return self._lines[y]
+
+    def _picture(self) -> list[Strip]:
+        scale, looks = _fitting(self.size), _looks(self.scene, self.cursor)
+        (width, height), (left, top), around = self.size, self._corner(), self.rich_style
+        files = "".join(letter.center(scale.width) for letter in "abcdefgh")
+        rim = Strip([Segment(files.center(scale.board.width), _FRAME)], scale.board.width)
+        rows = (
+            _rank(scale, row, tuple(looks[8 * row : 8 * row + 8]), self.app.no_color)
+            for row in range(8)
+        )
+        lines = [rim, *(line for row in rows for line in row), rim]
+        if width != scale.board.width:
+            margin = Strip.blank(left, around)
+            lines = [(margin + line).adjust_cell_length(width, around) for line in lines]
+        return [Strip.blank(width, around)] * top + lines + [Strip.blank(width, around)] * height
 
     def _corner(self) -> Offset:
         spare = self.size - board_size(self.size)
-        return Offset(spare.width // 2, spare.height // 2)
+        return Offset(max(spare.width // 2, 0), max(spare.height // 2, 0))
 
     def _square_at(self, offset: Offset) -> int | None:
         scale, (x, y) = _fitting(self.size), offset - self._corner()
         column, row = (x - SIDE) // scale.width, (y - 1) // scale.height
         return 8 * row + column if 0 <= column < 8 and 0 <= row < 8 else None
 
-    def _square(self, square: int, scale: Scale) -> list[list[Segment]]:
-        scene, position = self.scene, self.scene.position
-        disc = BLACK if position.black >> square & 1 else WHITE * (position.white >> square & 1)
-        if square == self.cursor:
-            paper = CURSOR
-        elif square == scene.hint:
-            paper = HINT
-        elif square == scene.last:
-            paper = LAST
-        elif scene.turned >> square & 1:
-            paper = TURNED
-        else:
-            paper = FELT[(square + square // 8) % 2]
-        return _drawn(scale, disc, paper, scene.labels.get(square, ""), self.app.no_color)
+
+def _looks(scene: Scene, cursor: int | None) -> list[Look]:
+    black, white = scene.position.black, scene.position.white
+    marked = {scene.last: LAST, scene.hint: HINT, cursor: CURSOR}
+    return [
+        (
+            BLACK if black >> square & 1 else WHITE if white >> square & 1 else "",
+            marked.get(square)
+            or (TURNED if scene.turned >> square & 1 else FELT[(square + square // 8) % 2]),
+            scene.labels.get(square, ""),
+        )
+        for square in range(64)
+    ]
 
 
 def board_size(room: Size) -> Size:
@@ -162,9 +183,20 @@ def _fitting(room: Size) -> Scale:
 _MARKS = {CURSOR: "┏┓┗┛", HINT: "????", LAST: "****"}
 
 
+@lru_cache(256)
+def _rank(scale: Scale, row: int, looks: tuple[Look, ...], plain: bool) -> list[Strip]:
+    lines = []
+    squares = [_square(scale, *look, plain) for look in looks]
+    for line, parts in enumerate(zip(*squares, strict=True)):
+        number = str(row + 1) if line == (scale.height - 1) // 2 else ""
+        rim = Segment(number.center(SIDE), _FRAME)
+        lines.append(Strip([rim, *chain(*parts), rim], scale.board.width))
+    return lines
+
+
 @lru_cache(1024)
-def _drawn(scale: Scale, disc: str, paper: str, label: str, plain: bool) -> list[list[Segment]]:
-    width, height, _ = scale
+def _square(scale: Scale, disc: str, paper: str, label: str, plain: bool) -> list[list[Segment]]:
+    width, height = scale
     if disc:
         cells = plain_disc(width, height, disc == BLACK) if plain else round_disc(*scale)
     else:

@@ -8,15 +8,17 @@ Cell = tuple[str, bool]
 Picture = list[list[Cell]]
 
 _EIGHTHS = " ▁▂▃▄▅▆▇"
+_SMALLEST = ("▗▆▇▆▖", "▝▂▁▂▘")
 
 
-def round_disc(width: int, height: int, columns: int) -> Picture:
-    """A disc `columns` wide, built of upright bars. A cell is twice as tall as it is wide."""
-    left, radius = (width - columns) // 2, min(columns / 4, height / 2 - 1 / 16)
+def round_disc(width: int, height: int) -> Picture:
+    """A disc of upright bars, with a free column on each side. A cell is twice as tall as wide."""
+    if height == 2:  # too few bars to look round
+        return [[(block, block in "▁▂") for block in row] for row in _SMALLEST]
 
     def cell(column: int, row: int) -> Cell:
-        x = (2 * (column - left) + 1) / columns - 1
-        reach = radius * math.sqrt(max(1 - x * x, 0))  # rows above and below the middle
+        x = (2 * column + 1 - width) / (width - 2)
+        reach = (width - 2) / 4 * math.sqrt(max(1 - x * x, 0))  # rows above and below the middle
         eighths = int(8 * (reach + 0.5 - abs(row + 0.5 - height / 2)))
         if abs(x) > 1 or eighths <= 0:
             return " ", False
@@ -29,9 +31,7 @@ def round_disc(width: int, height: int, columns: int) -> Picture:
 
 def plain_disc(width: int, height: int, solid: bool) -> Picture:
     """A solid or a hollow disc that needs no colour, with a free column on each side."""
-    top, middle, bottom = ("▟█▙", "███", "▜█▛") if solid else ("╭─╮", "│ │", "╰─╯")
-    if solid and height > 2:
-        top, bottom = "▗▄▖", "▝▀▘"
+    top, middle, bottom = ("▗▄▖", "▐█▌", "▝▀▘") if solid else ("╭─╮", "│ │", "╰─╯")
     rows = (top, *[middle] * (height - 2), bottom)
     lines = (f" {row[0]}{row[1] * (width - 4)}{row[2]} " for row in rows)
     return [[(character, False) for character in line] for line in lines]

@@ -46,6 +46,7 @@ class GameView(Widget):
         self._rules = Static(RULES, classes="panel")
         self._news = News()
         self._session: Session | None = None
+        self._state: object = None  # what the counts and the moves were drawn for
 
     def compose(self) -> ComposeResult:
         self._moves.border_title, self._rules.border_title = "Moves", "Othello"
@@ -58,23 +59,22 @@ class GameView(Widget):
         yield self._news
 
     def on_resize(self) -> None:
-        width, height = self.size
-        board = board_size(Size(width - NARROWEST - 1, height - NEWS))
+        board = self._board_size()
         self.board.styles.width = board.width
         self.query_one("#table").styles.height = board.height
-        self.query_one("#beside").styles.width = self._beside(board)
+        self.query_one("#beside").styles.width = self._beside()
         if self._session is not None:
             self._list_moves(self._session)
 
     def show(self, session: Session, scene: Scene) -> None:
         self._session, self.board.scene = session, scene
-        for (black, count), discs in zip(self._counts.items(), scene.position.discs, strict=True):
-            moving = not session.over and scene.position.black_to_move == black
-            count.update(str(discs))
-            count.border_title = Content(name_of(session, black))
-            count.border_subtitle = f"{'▸ ' * moving}{COLOURS[black]} {discs}"
-            count.set_class(moving, "moving")
-        self._list_moves(session)
+        history = session.history
+        if (
+            state := (history.start, history.line, history.transcript, session.over)
+        ) != self._state:
+            self._state = state
+            self._count_discs(session)
+            self._list_moves(session)
 
     def say(self, session: Session, remark: Remark, warning: str) -> None:
         parts = [Content.styled(printable(remark.text), remark.style)] if remark.text else []
@@ -86,11 +86,23 @@ class GameView(Widget):
             lines.append(Content.styled(printable(warning), "bold $text-error"))
         self._news.update(Content("\n").join(lines), layout=False)
 
-    def _beside(self, board: Size) -> int:
-        return max(min(self.size.width - board.width - 1, WIDEST), NARROWEST)
+    def _count_discs(self, session: Session) -> None:
+        position = session.game.position
+        for (black, count), discs in zip(self._counts.items(), position.discs, strict=True):
+            moving = not session.over and position.black_to_move == black
+            count.update(str(discs))
+            count.border_title = Content(name_of(session, black))
+            count.border_subtitle = f"{'▸ ' * moving}{COLOURS[black]} {discs}"
+            count.set_class(moving, "moving")
+
+    def _board_size(self) -> Size:
+        return board_size(Size(self.size.width - NARROWEST - 1, self.size.height - NEWS))
+
+    def _beside(self) -> int:
+        return max(min(self.size.width - self._board_size().width - 1, WIDEST), NARROWEST)
 
     def _list_moves(self, session: Session) -> None:
-        timed = self._beside(self.board.size) >= 44
+        timed = self._beside() >= 44
         rows, current = move_rows(session, timed)
         columns = ["#", "Side", "Move", "Discs", *(["Seconds", ""] if timed else [])]
         self._moves.display, self._rules.display = bool(rows), not rows

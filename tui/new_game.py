@@ -32,6 +32,8 @@ class Choice(Widget, can_focus=True):
     BINDINGS = [
         Binding("left", "move(-1)", show=False),
         Binding("right,space", "move(1)", show=False),
+        Binding("up", "app.focus_previous", show=False),
+        Binding("down", "app.focus_next", show=False),
     ]
 
     index = reactive(0)
@@ -60,7 +62,7 @@ class Choice(Widget, can_focus=True):
 class NewGameDialog(Dialog):
     """Enter alone repeats the last game's choices."""
 
-    KEYS = "↑↓ opponent · tab next · ←→ change · enter start · esc cancel"
+    KEYS = "↑↓ opponent · tab, ← → other choices · enter start · esc cancel"
     BINDINGS = [
         Binding("enter", "start", show=False, priority=True),
         Binding("up", "move(-1)", show=False),

@@ -45,7 +45,7 @@ class NoteDialog(Dialog):
     def body(self) -> ComposeResult:
         yield self._words
         yield Static(
-            "Choose the nearest feature too, and mining can check it against your moves.",
+            "Choose a feature too, and mining can check it against your moves.",
             classes="hint",
         )
         yield self._list

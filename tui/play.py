@@ -67,6 +67,7 @@ class PlayTab(Tab):
 
     _turns: Turns
     _setup: Setup
+    _idle: set[str] = set()  # the actions that make no sense just now
 
     def compose(self) -> ComposeResult:
         self._view = GameView()
@@ -164,7 +165,9 @@ class PlayTab(Tab):
         if problem and not self._warned:
             self.notify(f"{problem} {words.UNSAVED}", severity="error")
         self._warned = problem
-        self.refresh_bindings()
+        if (idle := self._idle_actions()) != self._idle:
+            self._idle = idle
+            self.refresh_bindings()
 
     def _remark(self) -> Remark:
         turns = self._turns
@@ -177,6 +180,8 @@ class PlayTab(Tab):
                 "a hint" if square == HINT else SQUARE_NAMES[square] for square in turns.waiting
             )
             return Remark(f"Waiting for your turn: {', '.join(names)}.", (("escape", "Clear"),))
+        if turns.hint == HINT:
+            return Remark("Looking for a hint…")
         if turns.hint is not None:
             return Remark(f"Hint: {SQUARE_NAMES[turns.hint]}. Mining will leave this move out.")
         if offer := self._offered():
@@ -187,19 +192,21 @@ class PlayTab(Tab):
     def _offered(self) -> Unfinished | None:
         return None if self.session.can_undo or self.session.can_redo else self._offer
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        if not hasattr(self, "_turns"):
-            return False
+    def _idle_actions(self) -> set[str]:
         session = self.session
-        return {
-            "undo": session.can_undo or bool(self._turns.waiting),
+        possible = {
+            "undo": session.can_undo or self._turns.waiting,
             "redo": session.can_redo,
-            "resume": self._offered() is not None,
+            "resume": self._offered(),
             "hint": not session.over,
-            "resign": not session.over and session.can_undo,
-            "review": bool(session.game.moves),
-            "copy": bool(session.game.moves),
-        }.get(action, True)
+            "resign": not session.over and session.game.moves,
+            "review": session.game.moves,
+            "copy": session.game.moves,
+        }
+        return {action for action, can in possible.items() if not can}
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        return action not in self._idle
 
     def action_file(self, file: str) -> None:
         self._file = file

@@ -1,6 +1,7 @@
 """What the Play tab says about a game."""
 
-from itertools import takewhile
+from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple
 
 from evolab.core.othello.board import SQUARE_NAMES
@@ -73,17 +74,18 @@ def headline(session: Session) -> str:
     if not game.moves:
         first = alone and not session.computer_to_move
         return f"You are Black against {name_of(session, False)}. {turn}" if first else turn
-    last = game.positions[-2].black_to_move
-    played = zip(reversed(game.moves), reversed(game.positions[:-1]), strict=True)
-    run = [
-        SQUARE_NAMES[move] for move, _ in takewhile(lambda m: m[1].black_to_move == last, played)
-    ]
+    movers = (position.black_to_move for position in game.positions)
+    plays = groupby(zip(movers, game.moves, strict=False), itemgetter(0))
+    turns = [(side, [SQUARE_NAMES[move] for _, move in run]) for side, run in plays]
+    last, run = turns[-1]
     mover, other = _subject(session, last), _subject(session, not last)
     if game.passed:
-        return f"{mover} played {run[0]}. {other} had no move and passed. {turn}"
-    if len(run) > 1:
-        return f"{other} had to pass. {mover} played {', '.join(reversed(run))}. {turn}"
-    return f"{mover} played {run[0]}. {turn}"
+        return f"{mover} played {run[-1]}. {other} had no move and passed. {turn}"
+    if len(run) > 1 and other == "You":
+        return f"{other} had no move and passed. {mover} played {', '.join(run)}. {turn}"
+    if other == "You" and turns[1:]:
+        return f"You played {turns[-2][1][-1]}. {mover} played {run[-1]}. {turn}"
+    return f"{mover} played {run[-1]}. {turn}"
 
 
 def advice(session: Session) -> Remark:

@@ -47,7 +47,7 @@ class Turns:
         self.session = session
         self.clock = Stopwatch()
         self.waiting: deque[int] = deque()
-        self.hint: int | None = None
+        self.hint: int | None = None  # `HINT` while it is being looked for
         self.refusal = ""
         self._node, self._opponent, self._adviser, self._changed = node, opponent, adviser, changed
 
@@ -89,9 +89,13 @@ class Turns:
         self._node.workers.cancel_group(self._node, "turn")
         self.hint = None
         self.clock.reset()
-        if self._opponent is not None and self.session.computer_to_move:
+        while self._opponent is not None and self.session.computer_to_move:
             job = partial(reply, self._opponent, self.session.history.start, self.session.game)
-            work(self._node, job, self._replied, group="turn")
+            if self._opponent.depth > 1:
+                work(self._node, job, self._replied, group="turn")
+                return
+            self.session.play(job(), self.clock.read())  # one ply is quicker than a repaint
+            self.clock.reset()
 
     def _replied(self, square: int) -> None:
         self.session.play(square, self.clock.read())
@@ -116,6 +120,7 @@ class Turns:
     def _seek_hint(self) -> None:
         if self.session.over:
             raise InputError("The game is over.")
+        self.hint = HINT
         job = partial(self._adviser.choose, self.session.game.position)
         work(self._node, job, self._hinted, group="turn", busy="Looking for a hint")
 
