@@ -84,7 +84,7 @@ def shift(parts: list[Weight | None], tests: int) -> str:
 
 
 def _weights(model: Logit, moves: Moves) -> list[Weight]:
-    covariance = np.linalg.inv(model.information)
+    covariance = model.covariance()
     variances = np.diag(covariance)
     sides, side = np.unique(moves.side, return_inverse=True)
     if len(sides) >= _GAMES_TO_CLUSTER:

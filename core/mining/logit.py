@@ -5,6 +5,7 @@ except that a share of moves, the lapses, are made at random. Without lapses, a 
 would be explained by features that the player never looks at.
 """
 
+from contextlib import suppress
 from functools import cached_property
 
 import numpy as np
@@ -38,13 +39,15 @@ class Logit:
     ) -> None:
         self.choices, self.weights = choices, weights
         self.precision, self.centre = precision, centre
-        odds = np.exp(np.clip(weights.astype(np.float32) @ choices.floats, -40, 40))
+        self._leads = weights.astype(np.float32) @ choices.floats
+        odds = _odds(self._leads)
         meant = 1 / (1 + choices.total(odds).astype(np.float64))
         self.lapse = _best_lapse(meant, choices.chance, lapse)
         likelihood = (1 - self.lapse) * meant + self.lapse * choices.chance
-        penalty = precision @ (weights - centre) ** 2 / 2
-        self.objective = float(np.log(likelihood).sum() - penalty)
+        self._penalty = precision @ (weights - centre) ** 2 / 2
+        self.objective = float(np.log(likelihood).sum() - self._penalty)
         self._deliberate = ((1 - self.lapse) * meant / likelihood).astype(np.float32)
+        self._lapse_slopes = (choices.chance - meant) / likelihood
         self._shares = odds * choices.spread(meant.astype(np.float32))
 
     def fitted(self) -> "Logit":
@@ -63,6 +66,14 @@ class Logit:
                 break
             model = moved
         return model
+
+    def objectives_after(self, weights: Array) -> Array:
+        """For each feature that has no weight yet, the objective if it alone took its new one."""
+        leads = self._leads + weights.astype(np.float32)[:, None] * self.choices.floats
+        meant = 1 / (1 + self.choices.total(_odds(leads)))
+        fits = np.log((1 - self.lapse) * meant + self.lapse * self.choices.chance).sum(axis=1)
+        objectives: Array = fits - self._penalty - self.precision * weights**2 / 2
+        return objectives
 
     @cached_property
     def slopes(self) -> Array:
@@ -85,16 +96,42 @@ class Logit:
         # The ridge grows with the data, to outweigh rounding where features are exact sums.
         bound += np.diag(self.precision + 1e-5 * np.abs(np.diag(bound)))
         exact: Array = bound - (expected * (deliberate * (1 - deliberate))) @ expected.T
-        try:
-            np.linalg.cholesky(exact)
-        except np.linalg.LinAlgError:
-            return np.asarray(bound)
-        return exact
+        free = _MIN_LAPSE < self.lapse < MAX_LAPSE
+        return _definite(exact - free * self._lapse_overlap, exact, bound)
+
+    def covariance(self) -> Array:
+        """Of the weights, allowing for the doubt about lapses even where none was seen."""
+        held = self.lapse <= _MIN_LAPSE or self.lapse >= MAX_LAPSE
+        information = self.information
+        return np.linalg.inv(_definite(information - held * self._lapse_overlap, information))
+
+    @cached_property
+    def _lapse_overlap(self) -> Array:
+        """The curvature that is lost because more lapses can stand in for weaker weights."""
+        shared = self.slopes @ (1 - self._deliberate) / (self.lapse * (1 - self.lapse))
+        own = self._lapse_slopes @ self._lapse_slopes + 1 / MAX_LAPSE**2
+        overlap: Array = np.outer(shared, shared) / own
+        return overlap
 
     @cached_property
     def _expected(self) -> Array:
         """The gap that the model expects in each feature and decision."""
         return self.choices.total(self.choices.floats * self._shares)
+
+
+def _definite(*matrices: Array) -> Array:
+    """The first that is positive definite. The last one is."""
+    for matrix in matrices[:-1]:
+        with suppress(np.linalg.LinAlgError):
+            np.linalg.cholesky(matrix)
+            return matrix
+    return matrices[-1]
+
+
+def _odds(leads: Array) -> Array:
+    """Each rival's odds against the move that was played. Clipped to stay within float32."""
+    odds: Array = np.exp(leads.clip(-30, 30))
+    return odds
 
 
 def _best_lapse(meant: Array, chance: Array, lapse: float) -> float:

@@ -71,7 +71,8 @@ def mine_records(
         kept_for_test, moves = len(np.unique(moves.side[overlap] // 2)), moves[~overlap]
 
     def choose(some: Moves, their_choices: Choices) -> list[int]:
-        return select(their_choices.where(some.first_seen()).thinned(SELECTING_MOVES), size)
+        evidence = their_choices.where(some.first_seen()).thinned(SELECTING_MOVES)
+        return select(evidence, registry.names, size)
 
     sample = _sample(moves)
     choices = choices_of(sample, registry, among=len(moves))

@@ -1,50 +1,67 @@
-"""Which few features explain the moves: forward selection that can also drop and swap."""
+"""Which few features explain the moves: forward selection that can also drop and swap.
+
+A set is worth its log likelihood less a price for each feature. The price is the gain that one of
+so many features gets by chance only rarely, so noise does not pay its way in.
+"""
 
 from collections.abc import Iterator
+from itertools import chain, islice
 from statistics import NormalDist
+from typing import NamedTuple
 
 import numpy as np
 
 from evolab.core.mining.choices import Array, Choices
 from evolab.core.mining.logit import Logit, prior_precision
+from evolab.core.othello.catalogue import BOOKISH
+from evolab.core.othello.features import FEATURES
 
-FALSE_ALARMS = 0.01  # the chance that moves made at random yield any finding at all
-MIN_MOVES = 20  # below this the test's approximation fails, so nothing is looked for
+MIN_MOVES = 20  # with fewer, the prices are not to be trusted, so nothing is looked for
+
+# The chance that some false feature of a kind could pay its price. Nearly everybody takes corners,
+# yet ten games offer a novice only about ten, so that habit needs the least evidence.
+_FALSE_ALARMS = {"corners": 0.05, "familiar": 0.02, "other": 0.01}
+_FIRST_PRICE = 6.5  # saying that a player has any habit at all takes at least this
+_SPREAD = 15.0  # of the prior: so wide that a rare habit may overrule a strict one
 _TRIED = 4  # the most promising changes that are fitted at each step
-_WORTHWHILE = 0.5  # in log likelihood: a smaller gain is a tie, and the set stays
+_TIE = 0.1  # in log likelihood
 
 
-def entry_price(tests: int) -> float:
-    """The gain in log likelihood that chance gives to one of `tests` features only rarely."""
-    return NormalDist().inv_cdf(FALSE_ALARMS / 2 / max(tests, 1)) ** 2 / 2
+class _Change(NamedTuple):
+    forecast: float
+    features: list[int]
+    weights: Array
 
 
-def select(choices: Choices, size: int) -> list[int]:
-    """Up to `size` features, each of which pays its entry price. The most telling come first."""
+def select(choices: Choices, names: list[str], size: int) -> list[int]:
+    """Up to `size` features that pay their price, the most telling first.
+
+    Familiar ones are tried first, so they stand where others would explain no more.
+    """
     if len(choices) < MIN_MOVES:
         return []
-    usable = _distinct(choices)
-    choices = choices.of(usable)
-    precision, price = prior_precision(choices), entry_price(len(usable))
+    usable = sorted(_distinct(choices), key=lambda feature: _kind(names[feature]) == "other")
+    kinds = [_kind(names[feature]) for feature in usable]
+    # Half the chi-square that Bonferroni's correction asks of each.
+    prices = np.array(
+        [NormalDist().inv_cdf(_FALSE_ALARMS[k] / kinds.count(k) / 2) ** 2 / 2 for k in kinds]
+    )
     chosen: list[int] = []
-    model = Logit(choices.of(chosen), np.zeros(0), np.zeros(0))
-    while True:
-        weights = np.zeros(len(usable))
-        weights[chosen] = model.weights
-        whole = Logit(choices, weights, precision, lapse=model.lapse)
-        changes = sorted(_changes(whole, chosen, size), key=lambda c: price * len(c[1]) - c[0])
-        # A drop is always fitted: the forecast misjudges it when a habit is strict.
-        drops = [change for change in changes[_TRIED:] if len(change[1]) < len(chosen)]
-        for _, features, start in changes[:_TRIED] + drops[:1]:
-            tried = Logit(choices.of(features), start, precision[features], lapse=model.lapse)
-            tried = tried.fitted()
-            gain = tried.objective - model.objective - price * (len(features) - len(chosen))
-            if gain > _WORTHWHILE:
-                chosen, model = features, tried
-                break
-        else:
-            strength = model.weights**2 / np.diag(np.linalg.inv(model.information))
-            return [usable[chosen[place]] for place in np.argsort(-strength)]
+    model = blind = Logit(choices.of(chosen), np.zeros(0), np.zeros(0))
+    for pool in (usable[: len(usable) - kinds.count("other")], usable):
+        chosen, model = _climb(choices.of(pool), prices[: len(pool)], size, chosen, model)
+    surcharge = _FIRST_PRICE - prices[chosen].max(initial=0)
+    if model.objective - blind.objective < prices[chosen].sum() + surcharge:
+        return []
+    strength = model.weights**2 / np.diag(np.linalg.inv(model.information))
+    return [usable[chosen[place]] for place in np.argsort(-strength)]
+
+
+def _kind(name: str) -> str:
+    """A feature that the user added is one that they have in mind."""
+    if name == "my_corners":
+        return "corners"
+    return "familiar" if name in BOOKISH or name not in FEATURES else "other"
 
 
 def _distinct(choices: Choices) -> list[int]:
@@ -56,27 +73,66 @@ def _distinct(choices: Choices) -> list[int]:
     return list(first.values())
 
 
-def _changes(
-    whole: Logit, chosen: list[int], size: int
-) -> Iterator[tuple[float, list[int], Array]]:
-    """Sets one drop, addition or swap away, each with a forecast of its fit and its weights.
+def _climb(
+    choices: Choices, prices: Array, size: int, chosen: list[int], model: Logit
+) -> tuple[list[int], Logit]:
+    """Changes the set by one feature at a time, for as long as that makes it worth more."""
+    precision = prior_precision(choices, _SPREAD)
+    while True:
+        weights = np.zeros(len(precision))
+        weights[chosen] = model.weights
+        whole = Logit(choices, weights, precision, lapse=model.lapse)
+        changes = sorted(
+            _nearby(whole, chosen, size), key=lambda c: prices[c.features].sum() - c.forecast
+        )
+        # A drop is always fitted: the forecast misjudges it when a habit is strict.
+        drop = [change for change in changes[_TRIED:] if len(change.features) < len(chosen)][:1]
+        leaps = islice(_leaps(whole, chosen, prices), _TRIED * (len(chosen) < size))
+        for _, features, start in chain(changes[:_TRIED], drop, leaps):
+            tried = Logit(choices.of(features), start, precision[features], lapse=model.lapse)
+            tried = tried.fitted()
+            cost = prices[features].sum() - prices[chosen].sum()
+            if tried.objective - model.objective > cost + _TIE:
+                chosen, model = features, tried
+                break
+        else:
+            return chosen, model
 
-    The forecast treats the objective as a parabola, so that one matrix serves every set.
+
+def _nearby(whole: Logit, chosen: list[int], size: int) -> Iterator[_Change]:
+    """Sets one drop, addition or swap away.
+
+    Their forecasts treat the objective as a parabola, so that one matrix serves them all.
     """
     information = whole.information
     pull = whole.gradient + information @ whole.weights
 
-    def forecast(features: list[int]) -> tuple[float, list[int], Array]:
-        weights = np.linalg.solve(information[np.ix_(features, features)], pull[features])
-        return float(pull[features] @ weights / 2), features, weights
+    def forecast(features: list[int]) -> _Change:
+        weights = np.linalg.solve(information[features][:, features], pull[features])
+        return _Change(float(pull[features] @ weights / 2), features, weights)
 
     smaller = [[other for other in chosen if other != dropped] for dropped in chosen]
     yield from map(forecast, smaller)
     for base in [*smaller, chosen] if len(chosen) < size else smaller:
-        overlap = np.linalg.solve(information[np.ix_(base, base)], information[base])
+        overlap = np.linalg.solve(information[base][:, base], information[base])
         unexplained = np.diag(information) - (information[base] * overlap).sum(axis=0)
         gains = (pull - pull[base] @ overlap) ** 2 / np.maximum(unexplained, 1e-9)
         gains[chosen] = -1
         for added in np.argsort(-gains, kind="stable")[:_TRIED]:
             if gains[added] >= 0:
                 yield forecast([*base, int(added)])
+
+
+def _leaps(whole: Logit, chosen: list[int], prices: Array) -> Iterator[_Change]:
+    """Additions with a large weight, the best first.
+
+    A rare habit that overrules the others, such as taking every corner, looks like a few lapses.
+    No slope points to it, so it has to be tried.
+    """
+    weights = np.array([-20.0, -7.0, 7.0, 20.0])[:, None] / np.maximum(whole.choices.scales, 1)
+    fits = np.array([whole.objectives_after(row) for row in weights])
+    worth = fits.max(axis=0) - prices
+    for added in np.argsort(-worth, kind="stable").tolist():
+        if added not in chosen and fits[:, added].max() > whole.objective:
+            start = np.append(whole.weights[chosen], weights[fits[:, added].argmax(), added])
+            yield _Change(float(fits[:, added].max()), [*chosen, added], start)

@@ -58,23 +58,19 @@ class Wording:
             return "No finding: no feature explains these moves better than chance would."
         return f"{counted(len(mined.findings), 'habit')} that chance does not explain."
 
-    def sentence(self, feature: str, weight: float) -> str:
-        verb = "favour" if weight > 0 else "avoid"
-        subject = (
-            f"You {verb}"
-            if self._you
-            else f"{self._name} {verb}s"
-            if self._name
-            else f"They {verb}"
+    def sentence(self, feature: str, weight: Weight) -> str:
+        subject, ending = (
+            ("You", "") if self._you else (self._name or "They", "s" * bool(self._name))
         )
+        verb = "probably " * (not weight.is_clear(1)) + ("favour" if weight.value > 0 else "avoid")
         phrase = self.registry[feature].phrase
         if len(self.mined.opponents) == 1 and self.mined.opponents[0].casefold() == "edgar":
             phrase = phrase.replace("the opponent", "EDGAR")
-        return f"{subject} {phrase}."
+        return f"{subject} {verb}{ending} {phrase}."
 
     def findings_table(self) -> Table:
         rows = [
-            [self.sentence(each.feature, each.weight.value), each.feature, weight_text(each.weight)]
+            [self.sentence(each.feature, each.weight), each.feature, weight_text(each.weight)]
             for each in self.mined.findings
         ]
         note = (
@@ -204,7 +200,7 @@ class Wording:
         return {
             "feature": finding.feature,
             **(_weight_json(finding.weight) or {}),
-            "sentence": self.sentence(finding.feature, finding.weight.value),
+            "sentence": self.sentence(finding.feature, finding.weight),
             **{part.lower().replace(" ", "_"): _weight_json(weight) for part, weight in parts},
         }
 
@@ -212,7 +208,7 @@ class Wording:
         words = next((note.text for note in reversed(said.notes) if note.text), "")
         quoted = f" Noted: “{excerpt(words)}”" if words else ""
         if said.verdict == "shows" and said.while_noted:
-            return f"Shows: {self.sentence(said.feature, said.while_noted.value)}{quoted}"
+            return f"Shows: {self.sentence(said.feature, said.while_noted)}{quoted}"
         return f"{said.verdict.capitalize()}.{quoted}"
 
 

@@ -245,3 +245,10 @@ NEUTRAL = [
 ]
 
 CATALOGUE = (*PAPER, *MOBILITY, *DISCS, *CLASSES, *EDGE_SHAPES, *NEUTRAL)
+
+# What the paper counts and every book teaches. Mining asks less evidence of these.
+BOOKISH = {feature.name for feature in PAPER} | {
+    f"{side}_{name}"
+    for side in ("my", "opp")
+    for name in ("mobility", "corner_moves", "frontier", "stable", "x_squares", "c_squares")
+}
