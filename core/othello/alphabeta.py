@@ -4,13 +4,22 @@ from typing import Any
 
 import numpy as np
 
-from evolab.core.jit import inline, kernel, lowest_bit, popcount
-from evolab.core.othello.board import NONE, ONE, after_move, final_margin, legal_moves, symmetric
-from evolab.core.othello.judge import MOST_MOVES, TOP_RANK, Judge, rank_of, weigh
+from evolab.core.jit import inline, kernel, popcount
+from evolab.core.othello.board import (
+    NONE,
+    ONE,
+    final_margin,
+    first_square,
+    flips_at,
+    legal_moves,
+    symmetric,
+)
+from evolab.core.othello.judge import TOP_RANK, Judge, rank_of, weigh
 from evolab.core.othello.machine import run
 
 WIN = TOP_RANK + 1000  # added to the margin of a won game, so that it outranks any value
 INFINITY = WIN + 1000
+MOST_MOVES = 60  # in any position, even one that no game can reach
 _CORNERS = np.uint64(symmetric("a1"))
 
 # The fields of a frame. SIGN is -1 after a pass, and OWN is 1 where the searcher is to move.
@@ -36,7 +45,7 @@ def search(
     for position in range(len(mine)):
         mover, other = mine[position], theirs[position]
         solving = popcount(~(mover | other)) <= solve_from
-        ply, alpha, beta, own = 0, -INFINITY, INFINITY, 1
+        ply, own, alpha, beta = np.int64(0), np.int64(1), -INFINITY, INFINITY
         while ply >= 0:
             moves, sign = legal_moves(mover, other), 1
             if not moves:
@@ -86,9 +95,10 @@ def _outcome(mover: np.uint64, other: np.uint64) -> Any:
 def _expand(mover: np.uint64, other: np.uint64, moves: np.uint64, children: Any, ply: int) -> int:
     count = 0
     while moves:
-        square = np.uint64(lowest_bit(moves))
-        after = after_move(mover, other, ONE << square)
-        children[ply, count, MOVER], children[ply, count, OTHER] = after
+        square = first_square(moves)
+        turned = flips_at(mover, other, square)
+        children[ply, count, MOVER] = mover | turned | ONE << square
+        children[ply, count, OTHER] = other ^ turned
         children[ply, count, SQUARE], children[ply, count, RANK] = square, NONE
         moves &= moves - ONE
         count += 1
@@ -103,8 +113,8 @@ def _judge(
     if len(judge.tables):
         number = max(popcount(children[ply, 0, MOVER] | children[ply, 0, OTHER]) - 5, 0)
         for k in range(count):
-            gained = weigh(judge.tables, number, children[ply, k, MOVER])
-            lost = weigh(judge.tables, number, children[ply, k, OTHER])
+            gained = weigh(judge.tables[number], children[ply, k, MOVER])
+            lost = weigh(judge.tables[number], children[ply, k, OTHER])
             children[ply, k, RANK] = np.uint64(gained - lost)
     elif not judge.blind:
         for k in range(count):

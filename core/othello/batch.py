@@ -55,7 +55,7 @@ def play_batch(
         judge, sizes = players.judge, np.array([len(players.tree or ())])
     else:
         judge, sizes = forest_judge(players, registry), players.sizes
-    if opponent.depth > 1 or isinstance(players, Player) and players.depth > 1:
+    if opponent.depth > 1 or (isinstance(players, Player) and players.depth > 1):
         raise InputError("A batch of games takes players who look one move ahead.")
     trees = len(sizes)
     discs = np.empty((trees * games, 2), np.int8)

@@ -53,27 +53,30 @@ ONE = np.uint64(1)
 NOT_A = np.uint64(0xFEFEFEFEFEFEFEFE)
 NOT_H = np.uint64(0x7F7F7F7F7F7F7F7F)
 INNER_FILES = NOT_A & NOT_H
+# How far apart neighbours are along each line. As plain ints, each would compile a helper anew.
+RANK, FILE, RISING, FALLING = np.uint8(1), np.uint8(8), np.uint8(7), np.uint8(9)
+_LAST = np.uint64(63)
 
 
 @inline
-def _runs(origins: Bits, discs: Bits, step: int) -> tuple[Bits, Bits]:
-    """The unbroken runs of `discs` that lead away from `origins`, up and down one line."""
-    pairs = discs & (discs << step)
-    up = discs & (origins << step)
-    up = up | discs & (up << step)
-    up = up | pairs & (up << 2 * step)
-    up = up | pairs & (up << 2 * step)
+def first_square(squares: Bits) -> Bits:
+    """The number of the first of `squares`, or 64 if there is none."""
+    return np.uint64(popcount(~squares & np.subtract(squares, ONE)))  # `-` would warn as it wraps
+
+
+@inline
+def _ends(mine: Bits, theirs: Bits, step: np.uint8) -> Bits:
+    """The squares just past unbroken runs of `theirs` that start beside `mine`, along one line."""
+    pairs = theirs & theirs << step
+    up = theirs & mine << step
+    up = up | theirs & up << step
+    up = up | pairs & up << 2 * step
+    up = up | pairs & up << 2 * step
     pairs = pairs >> step
-    down = discs & (origins >> step)
-    down = down | discs & (down >> step)
-    down = down | pairs & (down >> 2 * step)
-    down = down | pairs & (down >> 2 * step)
-    return up, down
-
-
-@inline
-def _ends(mine: Bits, theirs: Bits, step: int) -> Bits:
-    up, down = _runs(mine, theirs, step)
+    down = theirs & mine >> step
+    down = down | theirs & down >> step
+    down = down | pairs & down >> 2 * step
+    down = down | pairs & down >> 2 * step
     return up << step | down >> step
 
 
@@ -81,22 +84,44 @@ def _ends(mine: Bits, theirs: Bits, step: int) -> Bits:
 def legal_moves(mine: Bits, theirs: Bits) -> Bits:
     """The squares where the owner of `mine` may play."""
     inner = theirs & INNER_FILES  # so that no run wraps from one rank to the next
-    straight = _ends(mine, inner, 1) | _ends(mine, theirs, 8)
-    return (straight | _ends(mine, inner, 7) | _ends(mine, inner, 9)) & ~(mine | theirs)
+    straight = _ends(mine, inner, RANK) | _ends(mine, theirs, FILE)
+    diagonal = _ends(mine, inner, RISING) | _ends(mine, inner, FALLING)
+    return (straight | diagonal) & ~(mine | theirs)
 
 
 @inline
-def _closed(mine: Bits, theirs: Bits, move: Bits, step: int) -> Bits:
-    up, down = _runs(move, theirs, step)
-    return up * np.uint64(up << step & mine != NONE) | down * np.uint64(down >> step & mine != NONE)
+def _turned(mine: Bits, theirs: Bits, square: Bits, step: np.uint8, line: np.uint64) -> Bits:
+    """What a move turns along one line. `line` is seven bits, `step` apart, from bit 0."""
+    ray = line << step << square  # it may wrap past the rim, where no run in `theirs` goes
+    stops = ray & ~theirs
+    borrowed = np.subtract(stops, ONE)  # clears the nearest stop, and sets every bit below it
+    up = (ray & borrowed) * np.uint64(stops & ~borrowed & mine != NONE)
+
+    ray = line << 63 - 7 * step >> (square ^ _LAST)
+    beyond = ray & mine
+    closed = beyond > ray & ~(mine | theirs)  # the nearest stop is the highest bit
+    beyond = beyond | beyond >> step
+    beyond = beyond | beyond >> 2 * step
+    beyond = beyond | beyond >> 4 * step
+    return (up | (ray & ~beyond) * np.uint64(closed)) & theirs
+
+
+@inline
+def flips_at(mine: Bits, theirs: Bits, square: Bits) -> Bits:
+    """The discs that turn when the owner of `mine` plays on an empty square, given by number."""
+    inner = theirs & INNER_FILES
+    return (
+        _turned(mine, inner, square, RANK, np.uint64(0x7F))
+        | _turned(mine, inner, square, RISING, np.uint64(0x40810204081))
+        | _turned(mine, theirs, square, FILE, np.uint64(0x1010101010101))
+        | _turned(mine, inner, square, FALLING, np.uint64(0x40201008040201))
+    )
 
 
 @inline
 def flips(mine: Bits, theirs: Bits, move: Bits) -> Bits:
-    """The discs that turn when the owner of `mine` plays on the one empty square in `move`."""
-    inner = theirs & INNER_FILES
-    straight = _closed(mine, inner, move, 1) | _closed(mine, theirs, move, 8)
-    return straight | _closed(mine, inner, move, 7) | _closed(mine, inner, move, 9)
+    """The same for a move given as a bitboard. An empty one turns nothing."""
+    return flips_at(mine, theirs, first_square(move) & _LAST) * np.uint64(move != NONE)
 
 
 @inline

@@ -27,12 +27,11 @@ def explores(bits: Bits, noise: float) -> Bits:
 
 @inline
 def choose(moves: Bits, bits: Bits) -> Bits:
-    """One of `moves`, each as likely as the others. A draw of 0 gives the first."""
+    """The square of one of `moves`, each as likely as the others. A draw of 0 gives the first."""
     place = np.int64((bits & _LOW_HALF) * np.uint64(popcount(moves)) >> 32)
     square = moves & NONE
     for power in range(5, -1, -1):  # a binary search for the square with `place` moves before it
-        further = square | ONE << power
-        square = square | (ONE << power) * np.uint64(
-            popcount(moves & (ONE << further) - ONE) <= place
-        )
-    return moves & ONE << square
+        half = ONE << power
+        passed = popcount(moves & (ONE << (square | half)) - ONE)
+        square = square | half * np.uint64(passed <= place)
+    return square

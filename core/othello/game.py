@@ -29,6 +29,10 @@ class Position:
     white: int = int(board.START_WHITE)
     black_to_move: bool = True
 
+    def __post_init__(self) -> None:
+        if self.black & self.white or (self.black | self.white) >> 64:
+            raise InputError("A position needs two 64-bit bitboards with no square in common.")
+
     @property
     def mover(self) -> str:
         return "Black" if self.black_to_move else "White"
@@ -63,16 +67,19 @@ class Position:
     def play(self, square: int) -> "Position":
         """The position after a move. An opponent who has no reply passes at once."""
         if square not in self.moves:
-            raise IllegalMoveError(f"{SQUARE_NAMES[square]} {self.objection(square)}.")
-        mine, theirs = map(int, board.after_move(*self.sides, np.uint64(1 << square)))
+            why = self.objection(square)
+            raise IllegalMoveError(f"{SQUARE_NAMES[square]} {why}.")
+        mine, theirs = map(int, board.after_move(*self.sides, np.uint64(1 << int(square))))
         after = Position(mine, theirs, False) if self.black_to_move else Position(theirs, mine)
         return after if after.moves or after.over else after.passed()
 
     def objection(self, square: int) -> str:
         """Why the mover may not play on `square`, to follow its name in a sentence."""
+        if not 0 <= square < 64:
+            raise IllegalMoveError(f"Squares are numbered from 0 to 63, so {square} is not one.")
         if self.over:
             return "comes after the end of the game"
-        if (self.black | self.white) >> square & 1:
+        if (self.black | self.white) >> int(square) & 1:
             return "is occupied"
         return f"turns no disc for {self.mover}"
 
@@ -106,7 +113,7 @@ class Game:
 
     def play(self, square: int) -> "Game":
         if square not in self.position.moves:
-            name, why = SQUARE_NAMES[square], self.position.objection(square)
+            why, name = self.position.objection(square), SQUARE_NAMES[square]
             raise IllegalMoveError(f"Move {len(self.moves) + 1}, {name}, {why}.")
         return Game((*self.moves, square), (*self.positions, self.position.play(square)))
 

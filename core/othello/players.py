@@ -20,10 +20,9 @@ from evolab.core.othello.game import Position
 from evolab.core.othello.judge import Judge, weighing_judge
 from evolab.core.othello.machine import run
 from evolab.core.othello.program import assemble, recipes_for
-from evolab.core.othello.search import best_sets
+from evolab.core.othello.search import MAX_DEPTH as MAX_DEPTH
+from evolab.core.othello.search import best_sets, checked_depth
 from evolab.core.text import excerpt
-
-MAX_DEPTH = 8
 
 BUILT_IN = {
     "edgar": "A reconstruction of EDGAR: a weight for each square at each move number.",
@@ -65,13 +64,11 @@ class Player:
         if self.tree is not None:
             return forest_judge(Forest.of([self.tree]), self.registry, interpreted(assemble))
         if self.weights:
-            return weighing_judge(np.array(self.weights, np.int16)[:, CLASS_OF])
+            return weighing_judge(np.array(self.weights, np.int32)[:, CLASS_OF])
         return Judge(blind=True)
 
     def looking_ahead(self, depth: int) -> "Player":
-        if not 1 <= depth <= MAX_DEPTH:
-            raise InputError(f"A player looks 1 to {MAX_DEPTH} moves ahead, not {depth}.")
-        return replace(self, depth=depth)
+        return replace(self, depth=checked_depth(depth))
 
     def board_values(self, mine: Bits, theirs: Bits) -> NDArray[np.float64]:
         """What each of a few boards is worth to the owner of `mine`, who has just moved."""
@@ -85,7 +82,9 @@ class Player:
         if not self.weights:
             return np.zeros(len(mine))
         numbers = np.maximum(np.bitwise_count(mine | theirs).astype(np.int64) - 5, 0)
-        return np.sum(judge.weights[numbers] * disc_signs(mine, theirs), axis=1, dtype=np.float64)
+        return np.sum(
+            judge.tables[numbers, :64] * disc_signs(mine, theirs), axis=1, dtype=np.float64
+        )
 
     def move_values(self, position: Position) -> dict[int, float]:
         """The one-ply value of each legal square."""
@@ -165,6 +164,4 @@ def split_depth(spec: str) -> tuple[str, int]:
     name, colon, digits = (part.strip() for part in spec.rpartition(":"))
     if not colon or not re.fullmatch(r"[+-]?[0-9.]+", digits):
         return spec.strip(), 1
-    if digits not in map(str, range(1, MAX_DEPTH + 1)):
-        raise InputError(f"A player looks 1 to {MAX_DEPTH} moves ahead, not {excerpt(digits)}.")
-    return name, int(digits)
+    return name, checked_depth(digits)

@@ -11,7 +11,9 @@ from evolab.core.othello.alphabeta import INFINITY, WIN, search
 from evolab.core.othello.board import ONE, Bits, final_margin
 from evolab.core.othello.game import Position
 from evolab.core.othello.judge import TOP_RANK, Judge
+from evolab.core.text import excerpt
 
+MAX_DEPTH = 8
 MAX_EMPTIES = 20  # for an exact answer: each further square about triples the time
 
 
@@ -20,9 +22,15 @@ class Solution(NamedTuple):
     moves: list[int]  # those that reach it; none if that side must pass or the game is over
 
 
+def checked_depth(depth: int | str) -> int:
+    if str(depth) not in map(str, range(1, MAX_DEPTH + 1)):
+        raise InputError(f"A player looks 1 to {MAX_DEPTH} moves ahead, not {excerpt(depth)}.")
+    return int(depth)
+
+
 def solves_from(depth: int) -> int:
     """The number of empty squares from which a player of this depth plays perfectly."""
-    return 2 * depth + 2 if depth > 1 else 0
+    return 2 * depth + 2 if checked_depth(depth) > 1 else 0
 
 
 def best_sets(judge: Judge, depth: int, mine: Bits, theirs: Bits) -> Bits:

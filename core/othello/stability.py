@@ -7,7 +7,17 @@ stable disc of its own colour beside it. So the stable discs grow from nothing u
 import numpy as np
 
 from evolab.core.jit import inline
-from evolab.core.othello.board import INNER_FILES, NONE, NOT_A, NOT_H, Bits
+from evolab.core.othello.board import (
+    FALLING,
+    FILE,
+    INNER_FILES,
+    NONE,
+    NOT_A,
+    NOT_H,
+    RANK,
+    RISING,
+    Bits,
+)
 
 _ALL = ~NONE
 _INNER_RANKS = np.uint64(0x00FFFFFFFFFFFF00)
@@ -15,8 +25,8 @@ _INSIDE = INNER_FILES & _INNER_RANKS
 
 
 @inline
-def _lines_through(squares: Bits, step: int, up: Bits, down: Bits) -> Bits:
-    """Whole lines through `squares`. `up` and `down` hold where a step may land without wrapping."""
+def _lines_through(squares: Bits, step: np.uint8, up: Bits, down: Bits) -> Bits:
+    """Whole lines through `squares`. `up` and `down` are where a step lands without wrapping."""
     above = squares | up & squares << step
     below = squares | down & squares >> step
     up, down = up & up << step, down & down >> step
@@ -29,10 +39,10 @@ def _lines_through(squares: Bits, step: int, up: Bits, down: Bits) -> Bits:
 def open_lines(empty: Bits) -> tuple[Bits, Bits, Bits, Bits]:
     """The squares that a move could still turn along a rank, a file, and each diagonal."""
     return (
-        _lines_through(empty, 1, NOT_A, NOT_H) & INNER_FILES,
-        _lines_through(empty, 8, _ALL, _ALL) & _INNER_RANKS,
-        _lines_through(empty, 7, NOT_H, NOT_A) & _INSIDE,
-        _lines_through(empty, 9, NOT_A, NOT_H) & _INSIDE,
+        _lines_through(empty, RANK, NOT_A, NOT_H) & INNER_FILES,
+        _lines_through(empty, FILE, _ALL, _ALL) & _INNER_RANKS,
+        _lines_through(empty, RISING, NOT_H, NOT_A) & _INSIDE,
+        _lines_through(empty, FALLING, NOT_A, NOT_H) & _INSIDE,
     )
 
 

@@ -18,6 +18,7 @@ from evolab.core.othello.board import (
 )
 from evolab.core.othello.choice import choose, explores, move_draw
 from evolab.core.othello.game import Position
+from evolab.core.othello.lockstep import NO_MOVE
 from evolab.core.othello.players import Player
 from evolab.core.othello.search import best_sets
 
@@ -40,8 +41,9 @@ def play_stepwise(
         for player, turn in ((a, a_moves), (b, ~a_moves)):
             thinks = turn & ~at_random & (popcount(best) > 1)
             best[thinks] = _best(player, max(a.depth, b.depth) > 1, mine[thinks], theirs[thinks])
-        move = choose(best, bits * (at_random | (noise > 0)))
-        squares[:, number] = popcount(move - ONE)
+        chosen = choose(best, bits * (at_random | (noise > 0)))
+        squares[:, number] = np.where(best, chosen, NO_MOVE)
+        move = best & ONE << chosen
         theirs, mine = after_move(mine, theirs, move)
         a_moves = ~a_moves
     discs = popcount(np.where(a_moves, (mine, theirs), (theirs, mine)).T).astype(np.int8)
