@@ -132,7 +132,8 @@ def _export(
     if path is None:
         if as_json or kind is None:
             raise InputError("--json and --format both want standard output. Add --export FILE.")
-        sys.stdout.writelines(exported(saves, records, kind, players, pseudonyms))
+        pieces = exported(saves, records, kind, players, pseudonyms)
+        sys.stdout.buffer.writelines(piece.encode() for piece in pieces)
         return
     kind = kind or format_of(path)
     if path.is_file() and not force:

@@ -103,13 +103,20 @@ def _play(transcripts: Sequence[str]) -> _Block:
     mine, theirs = np.full(shape, START_BLACK), np.full(shape, START_WHITE)
     by_black = np.ones(shape, np.bool_)
     going = np.ones(shape[1], np.bool_)
-    for ply in range(MAX_MOVES):
+    for ply in range(MAX_MOVES + 1):
         own, other = mine[ply], theirs[ply]
         move = (ONE << squares[ply]) * (going & (text[2 * ply] != 0)) & ~(own | other)
         turned = flips(own, other, move)
-        going = turned != 0
-        own, other = own | turned | move * going, other ^ turned
-        replies = going & (legal_moves(other, own) != 0)
-        mine[ply + 1], theirs[ply + 1] = np.where(replies, (other, own), (own, other))
-        by_black[ply + 1] = by_black[ply] ^ replies
+        # Only where a move turns nothing is it worth asking whether that side has to pass.
+        if (stuck := np.flatnonzero(going & (turned == 0))).size:
+            passing = stuck[legal_moves(own[stuck], other[stuck]) == 0]
+            own[passing], other[passing] = other[passing], own[passing]
+            by_black[ply, passing] ^= True
+            turned[passing] = flips(own[passing], other[passing], move[passing])
+        if not (going := turned != 0).any():
+            mine[ply:], theirs[ply:], by_black[ply:] = own, other, by_black[ply]
+            break
+        mine[ply + 1] = np.where(going, other ^ turned, own)
+        theirs[ply + 1] = np.where(going, own | turned | move, other)
+        by_black[ply + 1] = by_black[ply] ^ going
     return _Block(mine, theirs, by_black, squares, popcount(mine[-1] | theirs[-1]) - 4)

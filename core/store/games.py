@@ -12,6 +12,7 @@ from evolab.core.othello.formats.reading import Reading, Skipped, checked, parse
 from evolab.core.othello.formats.wthor import read_wthor
 from evolab.core.othello.record import Note, Record, name_key
 from evolab.core.store.archives import archive_paths, read_archives
+from evolab.core.store.files import Saved, decode_saved
 from evolab.core.store.saves import Saves
 from evolab.core.store.sessions import is_log, log_paths, parse_log, read_sessions
 from evolab.core.text import printable, read_bytes, read_text
@@ -74,10 +75,14 @@ def read_game_file(path: Path) -> Reading:
     try:
         if isinstance(content, bytes):
             return checked(read_wthor(content, path.parent), path)
-        return _read_log(content, path) if is_log(content) else checked(parse_text(content), path)
+        if is_log(content):
+            return _read_log(content, path)
+        if content.startswith('{"format":'):  # from another saves folder, which may be newer
+            decode_saved(content.partition("\n")[0], Saved, str(path))
+        return checked(parse_text(content), path)
     except InputError as error:
         raise InputError(f"Cannot use {path}. {error}") from error
-    except SaveError as error:  # a log that is damaged or newer, which the message names
+    except SaveError as error:  # a save that is damaged or newer, which the message names
         raise InputError(str(error)) from error
 
 

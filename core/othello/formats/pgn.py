@@ -32,7 +32,7 @@ def is_pgn(text: str) -> bool:
 
 
 def read_pgn(text: str) -> Parsed:
-    check_count(text.count("[") // 20)  # no game has that many tags
+    check_count(max(text.count("[Black "), text.count("[") // 20))
     return Parsed([_entry(*game) for game in _games(text)])
 
 

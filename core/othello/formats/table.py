@@ -1,13 +1,13 @@
 """A game a line or a row: transcripts, CSV and JSON."""
 
 import csv
-import io
 import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import chain
-from typing import Any
+from itertools import chain, islice, takewhile
+from operator import attrgetter
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -27,7 +27,9 @@ from evolab.core.text import excerpt
 Row = tuple[int, list[str]]  # its line, and its cells
 
 _SAMPLE = 200  # rows that decide the layout
+_CELL_LINES = 20  # the most that a quoted cell may span
 _MOVES = re.compile(r"(?:[a-h][1-8]|pass|pa|ps|--|[\s.,;:)-]|\d++)++", re.I)
+_ONE_MOVE = re.compile(r" *([a-h][1-8]|pass|pa|ps|--) *", re.I)
 _SQUARE = re.compile(r"[a-h][1-8]", re.I)
 _BEGINS_A_GAME = re.compile(r"[\s\"]*(\d+[.)]\s*)?[a-z]\d[\s,;-]*([a-z]\d|pa|ps|--|$)", re.I)
 _QUOTED_FORMULA = re.compile(r"'(?=\s*[=+@-])")
@@ -48,15 +50,22 @@ _COLUMNS = {
 _FIELDS = {name: field for field, names in _COLUMNS.items() for name in (field, *names)}
 
 
+class Layout(NamedTuple):
+    separator: str
+    column: int  # of the transcripts
+    weight: int
+    headed: bool
+
+
 def read_lines(text: str) -> Parsed:
     """CSV if a separator sets a column of transcripts apart from others, else a game a line."""
     check_count(text.count("\n"))
-    sample = "\n".join(text[:1_000_000].split("\n", _SAMPLE)[:_SAMPLE])
-    whole_lines = sum(map(_moves_in, sample.split("\n")))
-    layouts = [(_transcript_column(sample, separator), separator) for separator in ",;\t|"]
-    (moves, column), separator = max(layouts, key=lambda layout: layout[0][0])
-    if moves > whole_lines:
-        return _read_csv(text, separator, column)
+    sample = text[:1_000_000].split("\n", _SAMPLE)[:_SAMPLE]
+    layout = max((_layout(sample, separator) for separator in ",;\t|"), key=attrgetter("weight"))
+    whole_lines = sum(map(_weight, sample))
+    # Numbers may lie among moves, so a row of an id, a winner and moves also reads as a line.
+    if layout.weight > whole_lines or (layout.headed and 2 * layout.weight > whole_lines):
+        return _read_csv(text, layout.separator, layout.column)
     return _read_transcripts(text)
 
 
@@ -80,16 +89,19 @@ def _moves_in(cell: str) -> int:
     return len(_SQUARE.findall(cell)) if _MOVES.fullmatch(cell) else 0
 
 
-def _rows(text: str, separator: str) -> Iterator[Row]:
+def _begins_a_game(text: str) -> bool:
+    return bool(_moves_in(text) or _BEGINS_A_GAME.match(text))
+
+
+def _rows(lines: list[str], separator: str) -> Iterator[Row]:
     """The rows that hold anything. A quote that is never closed spoils its own line alone."""
-    lines = io.StringIO(text).readlines()
     at = 0
     while at < len(lines):
         line, taken = lines[at], 1
         if '"' not in line:
-            cells = line.rstrip("\n").split(separator)
+            cells = line.split(separator)
         else:
-            ahead = (lines[i] for i in range(at, min(at + 20, len(lines))))
+            ahead = (line + "\n" for line in lines[at : at + _CELL_LINES])
             reader = csv.reader(ahead, delimiter=separator, skipinitialspace=True, strict=True)
             try:
                 cells, taken = next(reader), reader.line_num
@@ -100,23 +112,34 @@ def _rows(text: str, separator: str) -> Iterator[Row]:
         at += taken
 
 
-def _transcript_column(sample: str, separator: str) -> tuple[int, int]:
-    """How many moves the column with the most holds, and which it is."""
-    moves: Counter[int] = Counter()
-    for _, cells in _rows(sample, separator):
-        for column, cell in enumerate(cells[:_SAMPLE]):
-            moves[column] += _moves_in(cell)
-    return max(
-        ((count, column) for column, count in moves.items()), key=lambda c: c[0], default=(0, 0)
-    )
+def _layout(sample: list[str], separator: str) -> Layout:
+    rows = [cells[:_SAMPLE] for _, cells in _rows(sample, separator) if len(cells) > 1]
+    weights: Counter[int] = Counter()
+    for cells in rows:
+        for column in range(len(cells)):
+            weights[column] += _weight(_moves_from(cells, column))
+    column, weight = next(iter(weights.most_common(1)), (0, 0))
+    headed = any(not any(map(_moves_in, cells)) for cells in rows[:10])
+    return Layout(separator, column, weight, headed)
+
+
+def _weight(cell: str) -> int:
+    """How like a game a cell is. A lone square, such as an id or a candidate, counts little."""
+    moves = _moves_in(cell)
+    moves += 2 * (cell == "transcript")
+    return _SAMPLE * moves if moves > 1 else moves
+
+
+def _moves_from(cells: list[str], column: int) -> str:
+    """The cell in `column`, and those after it where each move has a cell of its own."""
+    spread = list(takewhile(_ONE_MOVE.fullmatch, islice(cells, column, None)))
+    return " ".join(spread) or "".join(cells[column : column + 1])
 
 
 def _read_transcripts(text: str) -> Parsed:
     lines = [(n, line.strip()) for n, line in enumerate(text.split("\n"), 1)]
     lines = [(n, line) for n, line in lines if line.strip(",; \t") and not line.startswith("#")]
-    games = (
-        at for at, (_, line) in enumerate(lines) if _moves_in(line) or _BEGINS_A_GAME.match(line)
-    )
+    games = (at for at, (_, line) in enumerate(lines) if _begins_a_game(line))
     first = next(games, len(lines))
     notices = (
         f"Line {n}, '{excerpt(line, 40)}', was taken for a title." for n, line in lines[:first][:3]
@@ -125,27 +148,26 @@ def _read_transcripts(text: str) -> Parsed:
 
 
 def _read_csv(text: str, separator: str, column: int) -> Parsed:
-    def moves_of(cells: list[str]) -> str:
-        return cells[column] if column < len(cells) else ""
-
-    rows = _rows(text, separator)
+    rows = _rows(text.split("\n"), separator)
     above: list[Row] = []
     for row in rows:
         above.append(row)
-        if _moves_in(moves_of(row[1])) > 1 or _BEGINS_A_GAME.match(moves_of(row[1])):
+        if _moves_in(cell := _moves_from(row[1], column)) or (cell[2:] and _begins_a_game(cell)):
             break
     # Titles may lie above the header, and bad records below it.
     at = max(range(len(above) - 1), key=lambda at: _header_likeness(above[at][1]), default=-1)
     header = above[at][1] if at >= 0 else []
     columns = _columns(header)
-    columns["transcript"] = column
-    entries = []
+    entries, undated = [], []
     for line, cells in chain(above[at + 1 :], rows):
-        if cells == header or ("chosen" in columns and not moves_of(cells)):
+        moves = _moves_from(cells, column)
+        if cells == header or ("chosen" in columns and not moves):
             continue  # a decision table gives each game on the first of its rows
-        fields = {field: cells[at] for field, at in columns.items() if at < len(cells)}
-        entries.append(_from_fields(line, {f: _unquoted(cell) for f, cell in fields.items()}))
-    return Parsed(entries)
+        fields = {field: _unquoted(cells[at]) for field, at in columns.items() if at < len(cells)}
+        entries.append(_from_fields(line, fields | {"transcript": moves}))
+        if not entries[-1].date and (date := fields.get("date", "").strip(" ?.-")):
+            undated.append(f"Dates such as '{excerpt(date, 20)}', on line {line}, give no year.")
+    return Parsed(entries, tuple(undated[:1]))
 
 
 def _header_likeness(cells: list[str]) -> tuple[int, int]:

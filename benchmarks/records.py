@@ -1,0 +1,63 @@
+"""Imports of 100,000 simulated games, each as a process of its own."""
+
+import json
+import struct
+import tempfile
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.measure import Wait, require, run_evolab, timed
+from evolab.core.othello.board import ONE, START_BLACK, START_WHITE, after_move, legal_moves
+
+GAMES = 100_000
+PLAYERS = 2_000
+
+
+def random_games(count: int) -> np.ndarray:
+    """A row of 60 bytes for each game, as WTHOR writes moves."""
+    rng = np.random.default_rng(0)
+    mine, theirs = np.full(count, START_BLACK), np.full(count, START_WHITE)
+    moves = np.zeros((count, 60), np.uint8)
+    for ply in range(60):
+        mine, theirs = np.where(legal_moves(mine, theirs) == 0, (theirs, mine), (mine, theirs))
+        legal = legal_moves(mine, theirs)
+        onward = legal & ~np.uint64(0) << rng.integers(64, size=count, dtype=np.uint64)
+        choices = np.where(onward == 0, legal, onward)
+        move = choices & ~(choices - ONE)
+        square = np.bitwise_count(move - ONE)
+        moves[:, ply] = (10 * (square // 8 + 1) + square % 8 + 1) * (move != 0)
+        theirs, mine = after_move(mine, theirs, move)
+    return moves
+
+
+def write_wthor(path: Path, count: int) -> None:
+    games = (
+        struct.pack("<HHHBB60s", 0, n % PLAYERS, (n + 1) % PLAYERS, 32, 32, moves.tobytes())
+        for n, moves in enumerate(random_games(count))
+    )
+    path.write_bytes(struct.pack("<4xIHH4B", count, 0, 2000, 8, 0, 0, 0) + b"".join(games))
+    names = (f"Simulated {n}".encode().ljust(20, b"\0") for n in range(PLAYERS))
+    path.with_name("WTHOR.JOU").write_bytes(bytes(16) + b"".join(names))
+
+
+def waits() -> list[Wait]:
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+
+        def importing(name: str, saves: str, outcome: str) -> float:
+            arguments = ("import", folder / name, "--saves", folder / saves, "--json")
+            seconds, report = timed(lambda: json.loads(run_evolab(*arguments)), repeats=1)
+            require(report[outcome] == GAMES, f"{report[outcome]} {outcome} from {name}")
+            return seconds
+
+        write_wthor(folder / "games.wtb", GAMES)
+        from_wthor = importing("games.wtb", "first", "imported")
+        run_evolab("games", "--export", folder / "games.pgn", "--saves", folder / "first")
+        from_pgn = importing("games.pgn", "second", "imported")
+        again = importing("games.wtb", "second", "duplicates")
+    return [
+        Wait(f"Import {GAMES:,} games from WTHOR", "s", from_wthor, 30),
+        Wait(f"Import {GAMES:,} games from PGN", "s", from_pgn, 30),
+        Wait(f"Import {GAMES:,} games that are already saved", "s", again, 30),
+    ]
