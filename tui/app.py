@@ -1,5 +1,9 @@
 """The app: six tabs, each loaded when it is first shown."""
 
+import asyncio
+import gc
+import signal
+import sys
 from collections.abc import Iterable
 from importlib import import_module
 from pathlib import Path
@@ -94,11 +98,22 @@ class EvolabApp(App[None]):
         return self.screen_stack[0]
 
     async def on_mount(self) -> None:
+        if not self.is_headless:
+            self._own_the_process()
         if self._first_player:
             self.set_player(self._first_player)
         await self.show_tab(self._first_tab)
         self.watch(self, "theme", lambda theme: self._remember(theme=theme), init=False)
         self.watch(self.main, "focused", lambda: self.call_later(self._keep_focus), init=False)
+
+    def _own_the_process(self) -> None:
+        # A full collection stalls the screen for 0.1 s once Numba is loaded, and drawing sets one
+        # off every few seconds. Once a minute is enough.
+        gc.set_threshold(2000, 10, 1_000_000)
+        self.set_interval(60, gc.collect)
+        sys.setswitchinterval(0.0005)  # how long a key waits for a busy thread to yield the GIL
+        loop = asyncio.get_running_loop()
+        signal.signal(signal.SIGTERM, lambda *_: loop.call_soon_threadsafe(self.exit))
 
     def on_unmount(self) -> None:
         self.live.close()

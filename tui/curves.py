@@ -13,7 +13,7 @@ from evolab.core.lab.model import Experiment
 from evolab.core.lab.runner import Runner
 from evolab.core.lab.saved import SavedExperiment
 from evolab.core.store.runs import Status, find_run, list_runs
-from evolab.core.text import printable
+from evolab.core.text import counted, printable
 from evolab.tui.experiment.follower import Followed, Follower
 from evolab.tui.experiment.run_list import RunList
 from evolab.tui.live import LiveRun
@@ -100,7 +100,7 @@ class CurvesTab(Tab):
         self._pinned = [run_id for run_id in self._pinned if run_id in statuses]
         runs = self.runs
         self._show_runs(statuses)
-        runs.border_title = f"{len(statuses):,} experiment{'s' * (len(statuses) != 1)}"
+        runs.border_title = counted(len(statuses), "experiment")
         if self._newcomer in statuses:
             runs.choose(self._newcomer)
             self._newcomer = ""

@@ -2,11 +2,11 @@
 
 from typing import Any
 
+from textual.binding import Binding
 from textual.content import Content
 from textual.widget import Widget
 
 from evolab.core.lab.document import read_document
-from evolab.core.lab.model import Arm
 from evolab.tui.experiment.draft import Draft
 from evolab.tui.experiment.genes import Genes
 from evolab.tui.experiment.tab import TERMS, ExperimentTab
@@ -15,7 +15,7 @@ from evolab.tui.widgets.welcome import Welcome
 
 class IpdTab(ExperimentTab):
     GAME = "ipd"
-    NOUN = "strategy"
+    HINT = "enter: what its best does"
     HELP = """
         Two players each choose to cooperate or to defect, round after round. Both get 3 if both
         cooperate and 1 if both defect; a lone defector gets 5 and the other nothing. Here a
@@ -36,6 +36,12 @@ class IpdTab(ExperimentTab):
         "guided mutation": "Mutation that copies genes from the last best strategy.",
     } | TERMS
 
+    BINDINGS = [
+        Binding(
+            "s", "strategies", "Strategies", tooltip="Study or play a classic or saved strategy"
+        )
+    ]
+
     def default_draft(self) -> Draft:
         return Draft("ipd-table1", read_document("ipd-table1"))
 
@@ -48,6 +54,7 @@ class IpdTab(ExperimentTab):
                 "space": "Start, and watch them evolve",
                 "e": "Change the settings, or sweep one",
                 "o": "Open another experiment",
+                "s": "Study the classic strategies, or play against one",
                 "f3": "Play Othello, and teach the machine by playing",
             },
         )
@@ -60,7 +67,15 @@ class IpdTab(ExperimentTab):
         genes.show(view.get("probabilities", []))
         genes.border_title = Content(f"Genes of {caption}")
 
-    def inspect(self, arm: Arm, view: dict[str, Any]) -> None:
+    def inspect(self) -> None:
         from evolab.tui.strategy import StrategyScreen
 
-        self.app.push_screen(StrategyScreen(view["best"]))
+        if chosen := self.chosen():
+            self.app.push_screen(StrategyScreen(self.best(), chosen[0].settings.rules))
+
+    def action_strategies(self) -> None:
+        from evolab.core.ipd.strategy import classic_named
+        from evolab.tui.strategy import StrategyScreen
+
+        if tit_for_tat := classic_named("tit-for-tat"):
+            self.app.push_screen(StrategyScreen(tit_for_tat.genome))

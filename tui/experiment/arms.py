@@ -25,9 +25,11 @@ def _settings(table: Document, above: Document) -> str:
 
 
 class ArmList(RowList):
+    _shown: object = None
+
     def show_names(self, names: list[str]) -> None:
         """For a draft that does not resolve."""
-        self.show(["Arm"], [[name] for name in names])
+        self._show(["Arm"], [[name] for name in names])
 
     def show_plan(self, experiment: Experiment) -> None:
         tables = [arm_table(arm) for arm in experiment.arms]
@@ -36,7 +38,7 @@ class ArmList(RowList):
             [*self._budget(place, arm), _settings(tables[place], before[place])]
             for place, arm in enumerate(experiment.arms)
         ]
-        self.show(["Arm", "Runs", "Games a run", "Settings"], rows)
+        self._show(["Arm", "Runs", "Games a run", "Settings"], rows)
 
     def show_progress(self, experiment: Experiment, now: Snapshot, game: str) -> None:
         plots = now.plots_of(game)[: 2 if self.size.width < 106 else 4]
@@ -50,7 +52,13 @@ class ArmList(RowList):
             for place, arm in enumerate(experiment.arms)
         ]
         metrics = [plot.name.partition("-")[2].replace("-", " ").capitalize() for plot in plots]
-        self.show(["Arm", "Runs", "Games a run", "Progress", *metrics], rows)
+        self._show(["Arm", "Runs", "Games a run", "Progress", *metrics], rows)
+
+    def _show(self, columns: list[str], rows: list[list[str]]) -> None:
+        if (state := (columns, rows, self.app.current_theme.dark)) != self._shown:
+            self._shown = state
+            self.show(columns, rows)
+            self.styles.height = len(rows) + 3
 
     def _budget(self, place: int, arm: Arm) -> list[str]:
         marker, colour = series_look(place, self.app.current_theme.dark)

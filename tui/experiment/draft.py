@@ -74,6 +74,12 @@ class Draft:
         self.document.pop("claims", None)
         return name
 
+    def rename_arm(self, old: str, new: str) -> str:
+        arms = self.document["arms"].items()
+        self.document["arms"] = {new if name == old else name: table for name, table in arms}
+        self.document.pop("claims", None)
+        return new
+
     def remove_arm(self, name: str) -> None:
         del self.document["arms"][name]
         self.document.pop("claims", None)  # they are claims about the arms as they were

@@ -14,7 +14,7 @@ from evolab.core.lab.experiment import build_experiment, total_games
 from evolab.core.lab.model import Experiment
 from evolab.core.settings import Setting
 from evolab.core.store.saves import Saves
-from evolab.core.text import printable
+from evolab.core.text import counted, printable
 from evolab.tui.experiment.draft import VARIES, Draft
 from evolab.tui.widgets.dialogs import Dialog, Pick
 from evolab.tui.widgets.rows import RowList
@@ -25,7 +25,7 @@ Names = Callable[[], Mapping[str, str]]
 
 def size_of(experiment: Experiment) -> str:
     runs = sum(arm.runs for arm in experiment.arms)
-    return f"{runs:,} run{'s' * (runs != 1)}, up to {total_games(experiment):,} games"
+    return f"{counted(runs, 'run')}, up to {total_games(experiment):,} games"
 
 
 class SettingsForm(Dialog):

@@ -38,7 +38,7 @@ class ExperimentTab(SetupTab):
     """A subclass gives its welcome, and a panel for the best of the chosen run."""
 
     FIRST_FOCUS = "ArmList"
-    NOUN: ClassVar[str]
+    HINT: ClassVar[str]  # what can be done with the best of a run
     BINDINGS = [
         Binding("space", "start", "Start", tooltip="Start the experiment"),
         Binding("space", "pause", "Pause", tooltip="Pause the experiment"),
@@ -66,6 +66,7 @@ class ExperimentTab(SetupTab):
     _starting = False
     _paced = True
     _run = 0
+    _framed = ("", "", "")
 
     def welcome(self) -> Welcome:
         raise NotImplementedError
@@ -77,7 +78,7 @@ class ExperimentTab(SetupTab):
         """Draws a run's view in the `detail` panel. It is empty until the run's first step."""
         raise NotImplementedError
 
-    def inspect(self, arm: Arm, view: dict[str, Any]) -> None:
+    def inspect(self) -> None:
         """Opens the best of the chosen run."""
         raise NotImplementedError
 
@@ -108,14 +109,22 @@ class ExperimentTab(SetupTab):
     def experiment(self) -> Experiment | None:
         return self.plan if self.live is None else self.live.experiment
 
-    def chosen(self) -> tuple[Arm, dict[str, Any]] | None:
-        """The arm under the cursor and the view of its chosen run, once there is one."""
+    def chosen(self) -> tuple[Arm, int, dict[str, Any]] | None:
+        """The arm under the cursor, and the number and view of its chosen run."""
         if self.live is None or self.now is None:
             return None
         arms = self.live.experiment.arms
         arm = arms[min(self.query_one(ArmList).cursor, len(arms) - 1)]
-        record = self.now.progress.runs[arm.name][self._run % arm.runs]
-        return arm, record.view | (record.outcome or {})
+        records, first = self.now.progress.runs[arm.name], 0
+        if self.live.summary is not None:  # then the run that gave the arm's best comes first
+            best = self.live.summary.results["arms"][arm.name]["best"]
+            first = next((n for n, run in enumerate(records) if run.view.get("best") == best), 0)
+        number = (first + self._run) % arm.runs
+        return arm, number, records[number].view if arm.game == self.GAME else {}
+
+    def best(self) -> str:
+        """The chosen run's best genome or tree, once it has one."""
+        return str(chosen[2].get("best", "")) if (chosen := self.chosen()) else ""
 
     def chosen_arm(self) -> str:
         names, cursor = self.draft.arms, self.query_one(ArmList).cursor
@@ -149,15 +158,16 @@ class ExperimentTab(SetupTab):
         else:
             arms.show_plan(self.plan)
         self._frame(self.draft.name, size_of(self.plan) if self.plan else "")
-        self.query_one(".problem", Static).update(
-            Content(printable(f"✗ {self.problem} Press e to change it."))
-        )
 
     def _frame(self, title: str, subtitle: str) -> None:
         arms = self.query_one(ArmList)
-        arms.border_title = Content(printable(title))
-        arms.border_subtitle = Content(subtitle)
-        arms.styles.height = max(len(arms.rows), 1) + 3
+        if self._framed == (title, subtitle, self.problem):
+            return
+        self._framed = title, subtitle, self.problem
+        arms.border_title, arms.border_subtitle = Content(printable(title)), Content(subtitle)
+        self.query_one(".problem", Static).update(
+            Content(printable(f"✗ {self.problem} Press e to change it."))
+        )
         self.query_one(Welcome).display = self.live is None
         self.query_one("#stage").display = self.live is not None
         self.query_one(".problem").display = self.live is None and bool(self.problem)
@@ -213,13 +223,13 @@ class ExperimentTab(SetupTab):
         if live is None or now is None or chosen is None:
             self.planned()
             return
-        experiment, (arm, view) = live.experiment, chosen
+        experiment, (arm, number, view) = live.experiment, chosen
         self.query_one(ArmList).show_progress(experiment, now, arm.game)
         names = [each.name for each in experiment.arms]
         self.query_one(PlotGrid).show(now.plots_of(arm.game), names)
-        run = f", run {self._run % arm.runs + 1} of {arm.runs} ←→" if arm.runs > 1 else ""
-        self.show_detail(view if arm.game == self.GAME else {}, printable(arm.name) + run)
-        hints = [f"enter: the best {self.NOUN}"]
+        run = f", run {number + 1} of {arm.runs} ←→" if arm.runs > 1 else ""
+        self.show_detail(view, printable(arm.name) + run)
+        hints = [self.HINT]
         if live.summary is not None:
             hints.insert(0, "r: results")
         elif live.active:
@@ -227,10 +237,10 @@ class ExperimentTab(SetupTab):
         self._frame(live.caption, " · ".join(hints))
 
     def on_row_list_selected(self) -> None:
-        if (chosen := self.chosen()) is None:
+        if self.live is None:
             self.edit(self.chosen_arm())
-        elif chosen[0].game == self.GAME and "best" in chosen[1]:
-            self.inspect(*chosen)
+        elif self.best():
+            self.inspect()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         live, running = self.live, self.running

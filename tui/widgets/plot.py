@@ -58,8 +58,9 @@ class PlotView(Widget):
 
         `mark` is an x that gets a vertical rule.
         """
-        self.plot, self._order, self._mark = plot, order, mark
-        self._redraw()
+        if (plot, order, mark) != (self.plot, self._order, self._mark):
+            self.plot, self._order, self._mark = plot, order, mark
+            self._redraw()
 
     def _redraw(self) -> None:
         self._strips = None

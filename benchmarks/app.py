@@ -1,0 +1,162 @@
+"""The app's waits, measured from outside: a process of its own on a pseudo-terminal."""
+
+import fcntl
+import os
+import pty
+import random
+import re
+import select
+import shutil
+import struct
+import subprocess
+import sys
+import termios
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from benchmarks.measure import Wait, require, run_evolab
+from evolab.core.store.drafts import SavedDraft, write_draft
+from evolab.core.store.runs import list_runs
+from evolab.core.store.saves import Saves
+
+SIZE = 140, 40
+F1, F2, F6, RIGHT, QUIT = "\x1bOP", "\x1bOQ", "\x1b[17~", "\x1b[C", "\x11"
+RUNS = 10
+# Long enough to keep both cores at work for as long as keys are pressed.
+ENDLESS = {
+    "ipd": {"generations": 200_000, "record_every": 200},
+    "othello": {"generations": 1000},
+}
+
+
+class Terminal:
+    def __init__(self, saves: Path, environment: dict[str, str]) -> None:
+        self.port, far_end = pty.openpty()
+        fcntl.ioctl(far_end, termios.TIOCSWINSZ, struct.pack("4H", SIZE[1], SIZE[0], 0, 0))
+        self.began = time.perf_counter()
+        self.process = subprocess.Popen(
+            [sys.executable, "-m", "evolab", "--saves", str(saves)],
+            stdin=far_end,
+            stdout=far_end,
+            stderr=far_end,
+            env=os.environ | {"TERM": "xterm-256color", "COLORTERM": "truecolor"} | environment,
+        )
+        os.close(far_end)
+
+    def type(self, keys: str, until: str) -> float:
+        """Seconds from the keys to the moment when `until` has been painted."""
+        start, seen = time.perf_counter(), b""
+        os.write(self.port, keys.encode())
+        while until.encode() not in seen:
+            require(time.perf_counter() < start + 120, f"the app never showed '{until}'")
+            if select.select([self.port], [], [], 1)[0]:
+                seen = seen[-200:] + os.read(self.port, 1 << 16)
+        return time.perf_counter() - start
+
+    def watch(self, seconds: float) -> None:
+        """Takes what is painted meanwhile, as a terminal would."""
+        end = time.perf_counter() + seconds
+        while (left := end - time.perf_counter()) > 0:
+            if select.select([self.port], [], [], left)[0]:
+                os.read(self.port, 1 << 16)
+
+    def peak_megabytes(self) -> float:
+        status = Path(f"/proc/{self.process.pid}/status").read_text()
+        return int(re.findall(r"VmHWM:\s*(\d+)", status)[0]) / 1024
+
+
+@contextmanager
+def opened(saves: Path, **environment: str) -> Iterator[Terminal]:
+    terminal = Terminal(saves, environment)
+    try:
+        yield terminal
+    finally:
+        terminal.process.kill()
+        terminal.process.wait()
+        os.close(terminal.port)
+
+
+def first_screen(saves: Path, **environment: str) -> float:
+    """The median of five starts, each until the first tab's text is painted."""
+    times = []
+    for _ in range(5):
+        with opened(saves, **environment) as terminal:
+            terminal.type("", "watch them evolve")
+            times.append(time.perf_counter() - terminal.began)
+    return sorted(times)[2]
+
+
+def key_times(saves: Path, game: str, rounds: int) -> tuple[list[float], list[float]]:
+    """Seconds to repaint while an experiment runs at full speed: in its tab, and between tabs."""
+    arms = dict.fromkeys("abc", ENDLESS[game])
+    document = {"game": game, "runs": RUNS, "arms": arms}
+    write_draft(Saves(saves), game, SavedDraft("endless", document))
+    home = F1 if game == "ipd" else F6
+    within, between = [], []
+    with opened(saves) as terminal:
+        terminal.type("", "watch them evolve")
+        terminal.type(home * (game != "ipd") + " ", "paced")
+        terminal.type("f", "Games played")
+        terminal.type(F2, "Games played")
+        terminal.type(home, f"run 1 of {RUNS}")
+        pauses = random.Random(0)
+        for _ in range(rounds):
+            for run in range(1, RUNS + 1):
+                terminal.watch(pauses.uniform(0.01, 0.05))
+                within.append(terminal.type(RIGHT, f"run {run % RUNS + 1} of {RUNS}"))
+            for key, painted in ((F2, "Started"), (home, "Games a run")):
+                terminal.watch(pauses.uniform(0.05, 0.15))
+                between.append(terminal.type(key, painted))
+        states = [status.status for status in list_runs(Saves(saves))[0].values()]
+        require(states == ["running"], "the experiment ended before the keys did")
+    return within, between
+
+
+def tour_megabytes(saves: Path) -> float:
+    with opened(saves) as terminal:
+        terminal.type("", "watch them evolve")
+        terminal.type(F2, "Run the tour")
+        terminal.type(" ", "tour has finished")
+        return terminal.peak_megabytes()
+
+
+def crowded_curves(saves: Path) -> tuple[float, float]:
+    """With 1,000 saved experiments: the first screen, and the Curves tab's list."""
+    run_evolab("--batch", "ipd-table1", "--set", "runs=1", "--saves", saves)
+    [first] = (saves / "runs").iterdir()
+    for copy in range(999):
+        shutil.copytree(first, f"{first}-{copy}", copy_function=os.link)
+    with opened(saves) as terminal:
+        terminal.type("", "watch them evolve")
+        return time.perf_counter() - terminal.began, terminal.type(F2, "1,000 experiments")
+
+
+def percentile_99(seconds: list[float]) -> float:
+    return 1000 * sorted(seconds)[int(0.99 * len(seconds))]
+
+
+def waits() -> list[Wait]:
+    with TemporaryDirectory() as name:
+        folder = Path(name)
+        cold = first_screen(folder / "empty", NUMBA_CACHE_DIR=str(folder / "cache"))
+        warm = first_screen(folder / "empty")
+        crowded, listed = crowded_curves(folder / "crowded")
+        keys = [key_times(folder / game, game, rounds=15) for game in ENDLESS]
+        memory = tour_megabytes(folder / "tour")
+    everything = [seconds for times in keys for kind in times for seconds in kind]
+    return [
+        Wait("First screen of the app, nothing compiled", "s", cold, 1),
+        Wait("First screen of the app", "s", warm, 1),
+        Wait("First screen with 1,000 saved experiments", "s", crowded, 1),
+        Wait("The Curves tab lists those 1,000", "s", listed, 1),
+        Wait(
+            "Key to repaint while both cores evolve, 99th percentile",
+            "ms",
+            percentile_99(everything),
+            50,
+        ),
+        Wait("Memory for the app with tour running", "MB", memory, 400),
+    ]

@@ -1,0 +1,169 @@
+"""The saved champions: each as a formula and a tree, with what every terminal contributes."""
+
+from collections.abc import Callable
+from threading import Lock
+
+from msgspec import structs
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Container, VerticalScroll
+from textual.content import Content
+from textual.widgets import Static
+
+from evolab.core.display import Summary
+from evolab.core.errors import InputError
+from evolab.core.gp.drawing import draw_tree, formula
+from evolab.core.gp.simplify import simplify
+from evolab.core.gp.tree import parse_tree
+from evolab.core.parallel import cores
+from evolab.core.store.champions import Champion, champions, save_champion
+from evolab.core.text import counted, printable
+from evolab.tui.tab import PlayAgainst, Tab
+from evolab.tui.widgets.dialogs import Confirm, Dialog, Prompt
+from evolab.tui.widgets.rows import RowList
+from evolab.tui.widgets.summary import SummaryView
+from evolab.tui.work import work
+
+GAMES = 2000
+HEADING = "bold $text-primary"
+MEASURING = "Measuring what each terminal contributes…"
+
+
+def play_against(tab: Tab, champion: Champion) -> None:
+    if champion.name not in champions(tab.saves):  # the game's log needs a name for it
+        save_champion(champion, tab.saves)
+    tab.post_message(PlayAgainst(champion.name))
+
+
+def ask_to_save(tab: Tab, champion: Champion, then: Callable[[Champion], object] = id) -> None:
+    def save(name: str) -> None:
+        save_champion(named := structs.replace(champion, name=name), tab.saves)
+        tab.notify(f"Saved as the champion '{named.name}'.")
+        then(named)
+
+    name = champions(tab.saves).free_name(champion.name)
+    hint = "The Play tab and the command line know it by this name."
+    tab.app.push_screen(Prompt("Save the champion as", save, name, hint))
+
+
+class ChampionsScreen(Dialog):
+    AUTO_FOCUS = "RowList"
+    BINDINGS = [
+        Binding("p", "play", "Play", tooltip="Play against this champion"),
+        Binding("s", "save", "Save", tooltip="Save it under a name of your own"),
+        Binding("y", "copy", "Copy", tooltip="Copy the tree as text"),
+        Binding("delete,backspace", "delete", "Delete", tooltip="Delete this champion"),
+        Binding("pagedown", "page(1)", show=False, priority=True),
+        Binding("pageup", "page(-1)", show=False, priority=True),
+    ]
+    KEYS = "p play · s save as · y copy · del delete · pgdn more · esc close"
+
+    def __init__(self, tab: Tab, first: Champion | None) -> None:
+        """`first` is the one to show first. It need not be saved."""
+        super().__init__("Champions")
+        self._tab, self._first = tab, first
+        self._shelf = champions(tab.saves)
+        self._items: list[Champion] = []
+        self._wanted: Champion | None = None
+        self._explaining = Lock()
+
+    def body(self) -> ComposeResult:
+        with Container(id="parts"):
+            yield RowList(empty="None yet: GP saves one for each arm.")
+            with VerticalScroll():
+                yield Static(id="formula")
+                yield SummaryView()
+                yield Static(id="drawing")
+
+    def on_mount(self) -> None:
+        self._list(self._first)
+
+    @property
+    def chosen(self) -> Champion | None:
+        return self._items[self.query_one(RowList).cursor] if self._items else None
+
+    def _list(self, first: Champion | None = None) -> None:
+        def show(listing: tuple[list[Champion], list[str]]) -> None:
+            items, problems = listing
+            for problem in problems[:3]:
+                self.notify(problem, severity="warning")
+            names = [item.name for item in items]
+            rows = [[item.name, _against_edgar(item)] for item in items]
+            cursor = None
+            if first is not None and first.name in names:
+                cursor = names.index(first.name)
+            elif first is not None:
+                items, rows, cursor = [first, *items], [["(not saved)", ""], *rows], 0
+            self._items = items
+            self.query_one(VerticalScroll).display = bool(items)
+            self.query_one(RowList).show(["Name", "v EDGAR"], rows, cursor)
+
+        work(self, self._shelf.items, show, group="list")
+
+    def on_row_list_highlighted(self) -> None:
+        if (champion := self.chosen) is None:
+            return
+        simple = simplify(tree := parse_tree(champion.tree))
+        size = f"  {counted(len(tree), 'node')}, {len(simple)} when simplified\n"
+        self.query_one("#formula", Static).update(
+            Content.assemble(("Formula", HEADING), (size, "$text-muted"), formula(simple))
+        )
+        self.query_one("#drawing", Static).update(
+            Content.assemble(
+                ("Tree\n", HEADING),
+                draw_tree(simple),
+                ("\n\nAs it evolved\n", HEADING),
+                champion.tree,
+            )
+        )
+        self.query_one(VerticalScroll).scroll_home(animate=False)
+        self.query_one(SummaryView).show(Summary({}, notes=[printable(champion.origin), MEASURING]))
+        self._wanted = champion
+        work(
+            self,
+            lambda: self._explain(champion),
+            self.query_one(SummaryView).show,
+            busy="Playing test games",
+        )
+
+    def _explain(self, champion: Champion) -> Summary | None:
+        from evolab.core.lab.othello.explain import explain
+
+        with self._explaining:  # the champions that the cursor only passed over are skipped
+            return explain(champion, GAMES, 0, cores()) if champion is self._wanted else None
+
+    def on_row_list_selected(self) -> None:
+        self.action_play()
+
+    def action_page(self, step: int) -> None:
+        page = self.query_one(VerticalScroll)
+        page.scroll_relative(y=step * (page.size.height - 2), animate=False)
+
+    def action_play(self) -> None:
+        if (champion := self.chosen) is not None and self.close():
+            play_against(self._tab, champion)
+
+    def action_save(self) -> None:
+        if (champion := self.chosen) is not None:
+            ask_to_save(self._tab, champion, self._list)
+
+    def action_copy(self) -> None:
+        if (champion := self.chosen) is not None:
+            self.app.copy_to_clipboard(champion.tree)
+            self.notify("The tree is on the clipboard.")
+
+    def action_delete(self) -> None:
+        if (champion := self.chosen) is None or champion.name not in self._shelf:
+            return
+        if self._shelf.is_shipped(champion.name):
+            raise InputError(f"'{champion.name}' comes with evolab, and cannot be deleted.")
+
+        def delete() -> None:
+            self._shelf.delete(champion.name)
+            self._list()
+
+        self.app.push_screen(Confirm(f"Delete the champion '{champion.name}'?", delete))
+
+
+def _against_edgar(champion: Champion) -> str:
+    return f"{champion.scores['edgar'].score:.2f}" if "edgar" in champion.scores else ""
