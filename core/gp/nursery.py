@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from evolab.core.gp import operators as op
 from evolab.core.gp.forest import NUMBER, Forest
 from evolab.core.gp.lineage import Lineage
+from evolab.core.gp.nodes import Codes, Rules, Stream, Values
 from evolab.core.gp.selection import Indices, uniforms
 from evolab.core.gp.settings import Breeding
 from evolab.core.gp.tree import FUNCTIONS, MAX_NODES, format_tree, terminals_of
@@ -21,6 +22,7 @@ _MUTATIONS = {
     op.SHRINK: "shrink mutation at node {}",
     op.TERM: "term mutation at node {}",
     op.DRIFT: "number mutation",
+    op.GATHER: "terms gathered",
 }
 
 
@@ -79,7 +81,7 @@ class Nursery:
 
     def _deliver(self, births: Indices, *, mutate: bool) -> Indices:
         first, used = self._count, self._starts[self._count]
-        room = len(births) * self._settings.max_size
+        room = (len(births) + 3) * self._settings.max_size  # `gather` works beyond the last child
         self._codes = _with_room(self._codes, used, room)
         self._values = _with_room(self._values, used, room)
         self._starts = _with_room(self._starts, first + 1, len(births))
@@ -90,7 +92,7 @@ class Nursery:
         return np.arange(first, self._count)
 
 
-def survey(trees: Forest) -> tuple[Indices, op.Stream]:
+def survey(trees: Forest) -> tuple[Indices, Stream]:
     """Each tree's depth, and a hash that equal trees share."""
     count = len(trees.starts) - 1
     depths, hashes = np.empty(count, np.int64), np.zeros(count, np.uint64)
@@ -127,23 +129,25 @@ def _shapes(
 @lru_cache(maxsize=256)
 def _symbols(
     functions: tuple[str, ...], leaves: tuple[str, ...], constants: bool
-) -> tuple[op.Codes, op.Values]:
+) -> tuple[Codes, Values]:
     written = Forest.of([(token,) for token in (*functions, *leaves)], terminals_of(leaves))
     if not constants:
         return written.codes, written.values
     return np.append(written.codes, np.int32(NUMBER)), np.append(written.values, np.nan)
 
 
-def _rules(settings: Breeding, leaves: tuple[str, ...]) -> op.Rules:
+def _rules(settings: Breeding, leaves: tuple[str, ...]) -> Rules:
     functions = tuple(function for function in FUNCTIONS if function in settings.functions)
-    return op.Rules(
+    weighs = settings.constants and "+" in functions and "*" in functions
+    return Rules(
         *_symbols(functions, leaves, settings.constants),
         len(functions),
         settings.max_size,
         settings.max_depth,
-        float(settings.blending),
+        float(settings.blending * settings.constants),
         float(settings.swap_mutation),
         float(settings.shrink_mutation),
-        float(settings.term_mutation),
-        float(settings.number_mutation),
+        float(settings.term_mutation * weighs),
+        float(settings.number_mutation * settings.constants),
+        settings.gathering and weighs,
     )

@@ -1,4 +1,4 @@
-"""Who breeds. Fitness is a cost, never below 0: lower is better, and ties go to the shorter tree."""
+"""Who breeds. Fitness is a cost, never below 0: lower is better, and ties go to the shorter."""
 
 import numpy as np
 from numpy.typing import NDArray

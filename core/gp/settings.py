@@ -18,14 +18,14 @@ def _chance(text: str) -> Meta:
 class Breeding(Struct, frozen=True, kw_only=True):
     population: Annotated[
         int, Meta(ge=2, le=MAX_POPULATION, description="Trees in each generation.")
-    ] = 200
+    ] = 150
     functions: Annotated[
         tuple[str, ...],
         Meta(min_length=1, description="What trees are built with: any of + - * / min max if."),
     ] = ("+", "-", "*", "/")
-    constants: Annotated[bool, Meta(description="Whether a new leaf may be a random number.")] = (
-        True
-    )
+    constants: Annotated[
+        bool, Meta(description="Random numbers in trees, and the four operators that tune them.")
+    ] = True
     creation_type: Annotated[
         Literal["variable", "full", "half-and-half", "ramped-variable", "ramped-full"],
         Meta(description="The shape of new trees. The last three cycle through the depths."),
@@ -77,6 +77,9 @@ class Breeding(Struct, frozen=True, kw_only=True):
     number_mutation: Annotated[
         float, Meta(ge=0, le=10, description="How far a child's numbers drift. 0.5 is up to 50%.")
     ] = 0.5
+    gathering: Annotated[
+        bool, Meta(description="Write each child as a sum, with one weight for each term.")
+    ] = True
 
     def __post_init__(self) -> None:
         for function in self.functions:

@@ -24,6 +24,9 @@ PAPER_GAMES = 5  # the paper sums five games, all the same, so one is played
 RACE_SHARES = (1, 3, 9)  # each stage has a third of the trees before it, and a third of the games
 GAMES_WORTH_A_THREAD = 100
 
+# A game's cost, for each disc conceded and each half point lost.
+MEASURES = {"discs": (1, 0), "result": (0, 50), "both": (1, 16)}
+
 Mix = Sequence[tuple[Player, float]]  # opponents and their weights
 
 
@@ -99,7 +102,7 @@ class Arena:
         penalty: float,
     ) -> tuple[Fitness, int]:
         """Each tree's mean cost over the games that it got, and the nodes evaluated."""
-        sizes = trees.sizes
+        sizes, (per_disc, per_half_point) = trees.sizes, MEASURES[measure]
         fitness, total = np.zeros(len(sizes)), np.zeros(len(sizes), np.int64)
         running, played, nodes = np.arange(len(sizes)), 0, 0
         for stage, (count, games) in enumerate(plan):
@@ -107,13 +110,7 @@ class Arena:
                 running = running[ranking(fitness[running], sizes[running])[:count]]
             field = trees.take(running) if stage else trees
             tally = self._play(field, mix, derive_key(key, stage), games, noise)
-            total[running] += (
-                tally.conceded
-                if measure == "discs"
-                else 50 * tally.lost
-                if measure == "result"
-                else tally.conceded + 16 * tally.lost
-            )
+            total[running] += per_disc * tally.conceded + per_half_point * tally.lost
             played, nodes = played + games, nodes + int(tally.nodes.sum())
             fitness[running] = total[running] / played + penalty * sizes[running]
         if len(plan) > 1:

@@ -39,7 +39,7 @@ class Othello:
         return most_games(settings)
 
     def start(self, settings: OthelloSettings, key: int, state: Any, threads: int) -> Run:
-        return OthelloRun(settings, key, state, threads)
+        return OthelloRun(settings.for_run(key), key, state, threads)
 
     def summarise(
         self, experiment: Experiment, runs: Mapping[str, list[RunRecord]], threads: int

@@ -25,6 +25,7 @@ MAX_GENERATION_GAMES = 20_000_000
 MAX_OPPONENTS = 50
 MAX_TERMINALS = 500
 MAX_SEEDS = 200
+MAX_POOL = 200
 
 _Weight = Annotated[float, Meta(ge=0, le=1e9)]
 
@@ -38,6 +39,13 @@ class OthelloSettings(Breeding, frozen=True):
         bool | Annotated[tuple[str, ...], Meta(max_length=MAX_SEEDS)],
         Meta(description="Trees for generation 0: the set's fitted preference, or those listed."),
     ] = False
+    pool: Annotated[
+        tuple[dict[str, float], ...],
+        Meta(
+            max_length=MAX_POOL,
+            description="Sets of terminal = fitted weight, or 0. Each run draws one as its own.",
+        ),
+    ] = ()
     generations: Annotated[
         int, Meta(ge=0, le=100_000, description="Generations bred after generation 0.")
     ] = 40
@@ -52,15 +60,15 @@ class OthelloSettings(Breeding, frozen=True):
     fitness: Annotated[
         Literal["discs", "result", "both"],
         Meta(
-            description="Lower is better: the opponent's discs, or the percentage of points lost."
+            description="Lower is better: the opponent's discs, the share of points lost, or both."
         ),
-    ] = "discs"
+    ] = "both"
     games: Annotated[
         int, Meta(ge=1, le=MAX_GAMES, description="Fresh games a tree, in each generation.")
-    ] = 48
+    ] = 32
     racing: Annotated[
         bool, Meta(description="Move games from hopeless trees to close contenders.")
-    ] = True
+    ] = False
     noise: Annotated[
         float, Meta(ge=0, le=1, description="Chance of a random move in a fresh training game.")
     ] = 0.1
@@ -99,6 +107,8 @@ class OthelloSettings(Breeding, frozen=True):
             raise InputError(f"'opponents' takes 1 to {MAX_OPPONENTS}, with weights above 0.")
         if self.protocol == "paper" and (len(self.mix) > 1 or HALL_OF_FAME in self.mix):
             raise InputError("The paper's protocol is one game, so 'opponents' takes one player.")
+        if self.pool and not isinstance(self.seeding, bool):
+            raise InputError("With a 'pool', 'seeding' accepts true or false.")
         if self.attempts > 1 and not self.termination_fitness:
             raise InputError("'attempts' above 1 needs a 'termination_fitness' to aim for.")
 
@@ -125,6 +135,22 @@ class OthelloSettings(Breeding, frozen=True):
         """The built-in player whose test games sum a run up: its main opponent, else EDGAR."""
         met = {name: weight for name, weight in self.mix.items() if name in BUILT_IN}
         return max(met, key=met.__getitem__, default="edgar")
+
+    def for_run(self, key: int) -> "OthelloSettings":
+        """The settings of one run, which has drawn its terminals if there is a pool."""
+        if not self.pool:
+            return self
+        drawn = self.pool[key % len(self.pool)]
+        seeds = self.preferred({name: w for name, w in drawn.items() if w and self.seeding})
+        return structs.replace(self, terminals=tuple(drawn), seeding=seeds, pool=())
+
+    def fits(self, tree: Tree) -> bool:
+        return len(tree) <= self.max_size and depth(tree) <= self.max_depth
+
+    def preferred(self, weights: Mapping[str, float]) -> tuple[str, ...]:
+        """A fitted preference as trees for `seeding`, without those that are too large."""
+        trees = preference_trees(weights) if weights else []
+        return tuple(map(format_tree, filter(self.fits, trees)))[:MAX_SEEDS]
 
     def champion(self, tree: str, name: str, origin: str) -> Champion:
         """A tree from a run with these settings, with the square sets that it needs."""
@@ -154,11 +180,12 @@ def resolved(settings: OthelloSettings, saves: Saves) -> OthelloSettings:
             name, trees[champion.name] = champion.name, champion.tree
             _join(regions, champion.regions)
         mix[name] = mix.get(name, 0) + weight
-    seeds = _seeds(settings, chosen, saves)
+    pool = tuple(_spelt_set(entry, chosen.registry()) for entry in settings.pool)
     return structs.replace(
         settings,
         terminals=tuple(chosen.terminals),
-        seeding=tuple(map(format_tree, seeds)) or False,
+        seeding=settings.seeding if pool else _seeds(settings, chosen, saves) or False,
+        pool=pool,
         opponents=mix,
         regions=regions,
         opponent_trees=trees,
@@ -169,7 +196,9 @@ def _terminal_set(settings: OthelloSettings, saves: Saves) -> TerminalSet:
     regions = saved_regions(saves) | settings.regions
     registry = registry_with(regions)
     typed: Iterable[str | float] = settings.terminals
-    if isinstance(name := settings.terminals, str):
+    if settings.pool:
+        typed = [name for entry in settings.pool for name in entry]
+    elif isinstance(name := settings.terminals, str):
         try:
             return terminal_sets(saves).get(name)
         except UnknownNameError:
@@ -180,19 +209,16 @@ def _terminal_set(settings: OthelloSettings, saves: Saves) -> TerminalSet:
     return TerminalSet("", names, regions_for(names, regions))
 
 
-def _seeds(settings: OthelloSettings, chosen: TerminalSet, saves: Saves) -> list[Tree]:
-    def fits(tree: Tree) -> bool:
-        return len(tree) <= settings.max_size and depth(tree) <= settings.max_depth
-
+def _seeds(settings: OthelloSettings, chosen: TerminalSet, saves: Saves) -> tuple[str, ...]:
     if settings.seeding is False:
-        return []
+        return ()
     if settings.seeding is True:
         if not chosen.weights:
             raise InputError(
                 "'seeding' needs a terminal set with a fitted preference, such as 'tournament' "
                 "or one that you have mined."
             )
-        return list(filter(fits, preference_trees(chosen.weights)))[:MAX_SEEDS]
+        return settings.preferred(chosen.weights)
     seeds, registry = [], chosen.registry()
     for text in settings.seeding:
         tree = parse_tree(
@@ -203,13 +229,19 @@ def _seeds(settings: OthelloSettings, chosen: TerminalSet, saves: Saves) -> list
             raise InputError(
                 f"A tree in 'seeding' reads {missing[0]}, which is not in 'terminals'."
             )
-        if not fits(tree):
+        if not settings.fits(tree):
             raise InputError(
                 f"A tree in 'seeding' has {len(tree)} nodes and depth {depth(tree)}, "
                 "which is beyond 'max_size' or 'max_depth'."
             )
-        seeds.append(tuple(names.get(token, token) for token in tree))
-    return seeds
+        seeds.append(format_tree(tuple(names.get(token, token) for token in tree)))
+    return tuple(seeds)
+
+
+def _spelt_set(weights: Mapping[str, float], registry: Registry) -> dict[str, float]:
+    if not terminals_of(list(weights)):
+        raise InputError("Each set in 'pool' needs at least one feature.")
+    return {_spelt(name, registry): weight for name, weight in weights.items()}
 
 
 def _spelt(word: str, registry: Registry) -> str:

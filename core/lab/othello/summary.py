@@ -37,10 +37,10 @@ def score_over_runs(outcomes: Sequence[Outcome], opponent: str) -> Estimate:
 def arms_summary(experiment: Experiment, runs: Mapping[str, list[RunRecord]]) -> Summary:
     results = {arm.name: _arm_results(arm, runs[arm.name]) for arm in experiment.arms}
     rows = []
-    for label, arms in _groups(experiment, pooled=bool(experiment.claims)).items():
-        outcomes = [outcome for arm in arms for outcome in outcomes_of(runs[arm.name])]
+    for arm in experiment.arms:
+        outcomes = outcomes_of(runs[arm.name])
         cells = [_cell(outcomes, opponent) for opponent in BUILT_IN]
-        rows.append([label, str(len(outcomes)), *cells])
+        rows.append([arm.name, str(len(outcomes)), *cells])
     note = (
         f"The mean over runs, with its 95% margin. * marks an opponent met in training. "
         f"{UNSEEN} {EDGAR}"
@@ -121,20 +121,16 @@ def _merit(outcome: Outcome) -> float:
     return -outcome.fitness if outcome.validation is None else outcome.validation
 
 
-def _groups(experiment: Experiment, *, pooled: bool) -> dict[str, list[Arm]]:
-    groups: dict[str, list[Arm]] = {}
-    for arm in experiment.arms:
-        groups.setdefault(arm.sweep if pooled and arm.sweep else arm.name, []).append(arm)
-    return groups
-
-
 def _leaders(experiment: Experiment, results: Mapping[str, Any]) -> list[Arm]:
     """Each arm, but of a sweep only the one with the best champion."""
 
     def merit(arm: Arm) -> float:
         return _merit(msgspec.convert(results[arm.name]["champion"], Outcome))
 
-    return [max(arms, key=merit) for arms in _groups(experiment, pooled=True).values()]
+    groups: dict[str, list[Arm]] = {}
+    for arm in experiment.arms:
+        groups.setdefault(arm.sweep or arm.name, []).append(arm)
+    return [max(arms, key=merit) for arms in groups.values()]
 
 
 def _cell(outcomes: Sequence[Outcome], opponent: str) -> str:
