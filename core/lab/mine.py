@@ -1,6 +1,5 @@
 """Mining the games in a saves folder, and keeping the result as a terminal set."""
 
-from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -8,21 +7,27 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from evolab.core.display import Summary
-from evolab.core.errors import InputError, UnknownNameError, suggest
+from evolab.core.errors import InputError, suggest
 from evolab.core.mining.comparison import MAX_COMPARED, Comparison, Entry
+from evolab.core.mining.learning import learning_curve
 from evolab.core.mining.mine import DEFAULT_SIZE, Mined, NoMovesError, mine_records
 from evolab.core.mining.moves import Moves, chosen_moves
 from evolab.core.mining.regions import regions_for
 from evolab.core.mining.said import still_noted
-from evolab.core.mining.wording import Wording, counted
+from evolab.core.mining.wording import Wording
 from evolab.core.othello.record import Note, Record, name_key
 from evolab.core.store.features import saved_regions, saved_registry, square_sets
 from evolab.core.store.games import games_of, load_games, load_notes, read_game_file
+from evolab.core.store.players import standings
 from evolab.core.store.saves import Saves
 from evolab.core.store.terminals import LAST_MINED, TerminalSet, name_for_mined, terminal_sets
-from evolab.core.text import MAX_NAME, excerpt
+from evolab.core.text import MAX_NAME, counted, excerpt
 
 Players = Sequence[str] | None  # None stands for everyone
+
+
+class NoGamesError(InputError):
+    """The saves hold no game by those who were asked for."""
 
 
 class Study(Struct, frozen=True):
@@ -36,6 +41,13 @@ class Study(Struct, frozen=True):
     @property
     def mined(self) -> Mined:
         return self.wording.mined
+
+    def learning_curve(self) -> Summary | None:
+        """None unless the moves are those of one person with a name."""
+        name, *others = self.mined.players
+        if others or not name:
+            return None
+        return learning_curve(name, games_of(self.records, [name]), self.notes)
 
 
 def study(
@@ -52,17 +64,17 @@ def study(
 
 
 def mined_set(
-    saves: Saves, found: Study, name: str, *, size: int = DEFAULT_SIZE, noted: bool = False
+    saves: Saves, wording: Wording, name: str, *, size: int = DEFAULT_SIZE, noted: bool = False
 ) -> TerminalSet:
     """The findings, then any noted features, filled up to `size` from the `tournament` set.
 
     A novice's habits alone make poor terminals: docs/mining.md has the measurement.
     """
-    weights = {each.feature: float(f"{each.weight.value:.3g}") for each in found.mined.findings}
-    own = list(dict.fromkeys([*weights, *(still_noted(found.mined.said) if noted else [])]))
+    weights = {each.feature: float(f"{each.weight.value:.3g}") for each in wording.mined.findings}
+    own = list(dict.fromkeys([*weights, *(still_noted(wording.mined.said) if noted else [])]))
     spare = [name for name in terminal_sets(saves).get("tournament").terminals if name not in own]
     borrowed = spare[: max(size - len(own), 0)]
-    origin = f"Mined from {found.wording.whose()}."
+    origin = f"Mined from {wording.whose()}."
     if borrowed:
         origin += f" {len(borrowed)} of {len(own + borrowed)} are borrowed from 'tournament'."
     regions = regions_for(own, saved_regions(saves))
@@ -84,9 +96,9 @@ def mine(
         save = name_for_mined(saves, save)
     found = study(saves, players, size, test)
     summary = found.wording.summary()
-    own = found.mined.findings or noted and still_noted(found.mined.said)
-    if own or save is not None and borrow:
-        kept = mined_set(saves, found, save or LAST_MINED, size=size * borrow, noted=noted)
+    own = found.mined.findings or (noted and still_noted(found.mined.said))
+    if own or (save is not None and borrow):
+        kept = mined_set(saves, found.wording, save or LAST_MINED, size=size * borrow, noted=noted)
         terminal_sets(saves).put(kept, replace=True)
         saved = {"name": kept.name, "terminals": kept.terminals, "borrowed": kept.borrowed}
         advice = _saved_text(kept)
@@ -107,30 +119,25 @@ def mine_each(
     """Mines each person alone, and with `save` keeps their sets as `SAVE-PLAYER`."""
     records, remarks = _games(saves, players)
     wanted = None if players is None else set(map(name_key, players))
-    sides = (side for record in records for side in record.sides)
-    games = Counter(name for name, kind in sides if name and kind != "program")
-    spellings = {name_key(name): name for name, _ in games.most_common()}
-    names = [name for key, name in spellings.items() if wanted is None or key in wanted]
+    names = [p.name for p in standings(records) if wanted is None or name_key(p.name) in wanted]
     if not names:
-        raise InputError("These games name no people, so there is nobody to compare.")
+        raise NoGamesError("These games name no people, so there is nobody to compare.")
     if len(names) > MAX_COMPARED:
         remarks.append(f"Of {len(names):,} people, the {MAX_COMPARED} with most games are shown.")
     entries, registry = [], saved_registry(saves)
     for name in sorted(names[:MAX_COMPARED], key=name_key):
+        own = games_of(records, [name])
         try:
-            mined = mine_records(games_of(records, [name]), [name], size=size, registry=registry)
+            mined = mine_records(own, [name], size=size, validate=False, registry=registry)
         except NoMovesError:
             entries.append(Entry(name, {}, "no moves"))
             continue
         weights = {each.feature: round(each.weight.value, 4) for each in mined.findings}
-        about = counted(mined.games, "game")
-        if mined.accuracy and weights:
-            about += f", {mined.accuracy.terminals.value:.0%} predicted"
-        entries.append(Entry(name, weights, about))
+        entries.append(Entry(name, weights, counted(mined.games, "game")))
         if save is not None:
-            found = Study([], [], Wording(mined, registry), [])
             label = name_for_mined(saves, excerpt(f"{save}-{name}", MAX_NAME))
-            terminal_sets(saves).put(mined_set(saves, found, label, size=size), replace=True)
+            kept = mined_set(saves, Wording(mined, registry), label, size=size)
+            terminal_sets(saves).put(kept, replace=True)
     if save is not None:
         remarks.append(f"Each player's set is saved as '{save}-PLAYER'.")
     return Comparison(entries), remarks
@@ -151,8 +158,9 @@ def _games(saves: Saves, players: Players) -> tuple[list[Record], list[str]]:
     """The players' games, or a refusal that says whose games there are."""
     records, problems = load_games(saves)
     unread = "".join(f" {problem}" for problem in problems[:3])
+    refusal = InputError if problems else NoGamesError  # a damaged save may have held them
     if not records:
-        raise NoMovesError(
+        raise refusal(
             f"There are no games in {saves.path}. Play one with 'evolab play', "
             f"or bring some with 'evolab import'.{unread}"
         )
@@ -167,7 +175,7 @@ def _games(saves: Saves, players: Players) -> tuple[list[Record], list[str]]:
             raise InputError(
                 f"'{excerpt(player)}' is a program, and only people's moves are mined."
             )
-        raise UnknownNameError(
+        raise refusal(
             f"There are no games by '{excerpt(player)}'.{suggest(player, people)} "
             f"To mine everyone's, use --all.{unread}"
         )

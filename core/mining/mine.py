@@ -23,7 +23,7 @@ SELECTING_MOVES = 20_000
 
 
 class NoMovesError(InputError):
-    """There is nothing to mine."""
+    """There are games, but nothing in them to mine."""
 
 
 class Mined(Struct, frozen=True):
@@ -53,9 +53,13 @@ def mine_records(
     size: int = DEFAULT_SIZE,
     notes: Sequence[Note] = (),
     test: Moves | None = None,
+    validate: bool = True,
     registry: Registry = FEATURES,
 ) -> Mined:
-    """What `players`, or all people, attend to. `records` and `notes` come oldest first."""
+    """What `players`, or all people, attend to. `records` and `notes` come oldest first.
+
+    Accuracy is measured on `test`, or else, unless `validate` is off, by cross-validation.
+    """
     if not 1 <= size <= MAX_SIZE:
         raise InputError(f"A mined set has a size of 1 to {MAX_SIZE} terminals, not {size}.")
     moves, left_out = chosen_moves(records, players)
@@ -77,10 +81,11 @@ def mine_records(
     sample = _sample(moves)
     choices = choices_of(sample, registry, among=len(moves))
     terminals = choose(sample, choices)
-    if test is None:
-        accuracy = cross_validated(moves, sample, choices, choose, registry)
-    else:
+    accuracy = None
+    if test is not None:
         accuracy = tested(both_models(sample, choices, terminals), test, registry)
+    elif validate:
+        accuracy = cross_validated(moves, sample, choices, choose, registry)
     fresh = sample.first_seen()
     evidence = sample[fresh], choices.where(fresh)
     names = [registry.names[terminal] for terminal in terminals]

@@ -50,7 +50,8 @@ def select(choices: Choices, names: list[str], size: int) -> list[int]:
     model = blind = Logit(choices.of(chosen), np.zeros(0), np.zeros(0))
     for pool in (usable[: len(usable) - kinds.count("other")], usable):
         chosen, model = _climb(choices.of(pool), prices[: len(pool)], size, chosen, model)
-    surcharge = _FIRST_PRICE - prices[chosen].max(initial=0)
+    # A few moves are likelier to line up by chance than the chi-square allows for.
+    surcharge = _FIRST_PRICE + 2 * MIN_MOVES / len(choices) - prices[chosen].max(initial=0)
     if model.objective - blind.objective < prices[chosen].sum() + surcharge:
         return []
     strength = model.weights**2 / np.diag(np.linalg.inv(model.information))

@@ -9,8 +9,8 @@ from evolab.core.othello.features import Registry
 # A feature, whether the most (1) or the least (-1) of it is counted, and the deed in words.
 _DEEDS = (
     ("my_corners", 1, "Took a corner"),
-    ("opp_corner_moves", -1, "Gave away as few corners as possible"),
-    ("my_x_squares", -1, "Kept off the diagonal beside an empty corner"),
+    ("opp_corner_moves", -1, "Gave away the fewest corners"),
+    ("my_x_squares", -1, "Kept off an empty corner's X square"),
     ("opp_mobility", -1, "Left the opponent the fewest moves"),
     ("my_edges", 1, "Took the most edge squares"),
     ("my_discs", 1, "Turned the most discs"),

@@ -12,7 +12,7 @@ from evolab.core.mining.selection import MIN_MOVES
 from evolab.core.othello.features import Registry
 from evolab.core.othello.record import name_key
 from evolab.core.stats import Estimate
-from evolab.core.text import excerpt
+from evolab.core.text import counted, excerpt
 
 FEW_MOVES = 150  # about five games: below this, only a strong habit can show
 
@@ -210,10 +210,6 @@ class Wording:
         if said.verdict == "shows" and said.while_noted:
             return f"Shows: {self.sentence(said.feature, said.while_noted)}{quoted}"
         return f"{said.verdict.capitalize()}.{quoted}"
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def weight_text(weight: Weight | None) -> str:

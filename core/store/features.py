@@ -1,11 +1,16 @@
 """The features that the user has added, a file each."""
 
+import re
+
 from evolab.core.errors import InputError
 from evolab.core.mining.regions import MAX_REGIONS, read_squares, registry_with
 from evolab.core.othello.features import Registry
 from evolab.core.settings import plain_key
 from evolab.core.store.saves import Saves
 from evolab.core.store.shelf import Named, Shelf
+from evolab.core.text import excerpt
+
+_MAX_STEM = 40
 
 
 class SquareSet(Named):
@@ -30,9 +35,7 @@ def saved_registry(saves: Saves) -> Registry:
 
 def add_feature(saves: Saves, name: str, squares: str, mirrored: bool = False) -> SquareSet:
     """Saves a set of squares, whose discs `my_NAME` and `opp_NAME` then count."""
-    if not (name := _set_name(name)):
-        raise InputError("A feature needs a name, such as 'box'.")
-    item = SquareSet(name, read_squares(squares, mirrored))
+    item = SquareSet(feature_stem(name), read_squares(squares, mirrored))
     registry_with(saved_regions(saves) | {item.name: item.squares})
     square_sets(saves).put(item)
     return item
@@ -40,8 +43,15 @@ def add_feature(saves: Saves, name: str, squares: str, mirrored: bool = False) -
 
 def delete_feature(saves: Saves, name: str) -> None:
     """Terminal sets, runs and champions that use it keep their own copy."""
-    square_sets(saves).delete(_set_name(name))
+    square_sets(saves).delete(feature_stem(name))
 
 
-def _set_name(typed: str) -> str:
-    return plain_key(typed).removeprefix("my_").removeprefix("opp_").strip("_")
+def feature_stem(typed: str) -> str:
+    """A set's name as it follows `my_` and `opp_`: `Sweet 16` is `sweet_16`."""
+    name = plain_key(typed).removeprefix("my_").removeprefix("opp_")
+    if not re.fullmatch(r"[a-z0-9]+(_[a-z0-9]+)*", name) or len(name) > _MAX_STEM:
+        raise InputError(
+            f"A feature's name takes 1 to {_MAX_STEM} of a-z, digits and underscores, "
+            f"unlike '{excerpt(typed)}'."
+        )
+    return name

@@ -1,0 +1,143 @@
+"""The claims of `human-seeding`: what the choice of terminals gives GP, and what seed trees add."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from msgspec import to_builtins
+
+from evolab.core.display import Plot, Summary, Table
+from evolab.core.lab.curves import mean_series
+from evolab.core.lab.model import Arm, Experiment, RunRecord
+from evolab.core.lab.othello.summary import outcomes_of, score_over_runs
+from evolab.core.rng import generator
+from evolab.core.stats import (
+    Estimate,
+    Verdict,
+    difference_estimate,
+    family_level,
+    judge,
+    mean_estimate,
+    verdict_table,
+)
+
+BASELINE = "original"
+TARGET_SHARE = 0.2
+_RESAMPLES = 4000
+
+# Each claim, the arm that it says is better, the arm that it is set against, and the measure.
+_CONTRASTS = (
+    ("Tournament terminals beat the original", "tournament", BASELINE, "final"),
+    ("Tournament terminals beat a random eight", "tournament", "random", "final"),
+    ("Tournament terminals beat the textbook's", "tournament", "textbook", "final"),
+    ("Tournament terminals beat all features", "tournament", "all", "final"),
+    ("3 novice games alone beat the original", "novice-3-alone", BASELINE, "final"),
+    ("10 novice games alone beat the original", "novice-10-alone", BASELINE, "final"),
+    ("3 novice games, filled up, beat the original", "novice-3", BASELINE, "final"),
+    ("10 novice games, filled up, beat the original", "novice-10", BASELINE, "final"),
+    ("10 novice games add to the tournament set", "novice-10", "tournament", "final"),
+    ("Tournament seed trees help at the start", "tournament-seeded", "tournament", "start"),
+    ("Tournament seed trees help in the end", "tournament-seeded", "tournament", "final"),
+    ("A novice's seed trees help in the end", "novice-10-seeded", "novice-10", "final"),
+    ("Your own set beats the original", "mined", BASELINE, "final"),
+)
+_MEASURES = {"final": "gain in test score", "start": "gain in generation 0"}
+_PLOTS = {
+    "The choice of terminals": "original reduced increased all random textbook tournament mined",
+    "Simulated novices": "original tournament novice-3-alone novice-10-alone novice-3 novice-10",
+    "Seed trees in generation 0": "tournament tournament-seeded novice-10 novice-10-seeded",
+}
+
+
+class _Scores:
+    """An arm's scores on unseen games: by run and generation, and each run's champion's."""
+
+    def __init__(self, arm: Arm, records: list[RunRecord]) -> None:
+        length = min(len(record.curve) for record in records)
+        self.curves = np.array([record.curve.metrics["score"][:length] for record in records])
+        self.games = np.mean([record.curve.games[:length] for record in records], axis=0)
+        self.start = self.curves[:, 0]
+        outcomes, opponent = outcomes_of(records), arm.settings.yardstick
+        self.final = np.array([outcome.scores[opponent].score for outcome in outcomes])
+        self.mean_final = score_over_runs(outcomes, opponent)
+
+
+def seeding_summary(experiment: Experiment, runs: Mapping[str, list[RunRecord]]) -> Summary:
+    """Claims about arms that the experiment lacks are left out."""
+    arms = {arm.name: _Scores(arm, runs[arm.name]) for arm in experiment.arms}
+    if (baseline := arms.get(BASELINE)) is None:
+        return Summary({"verdicts": []}, notes=[f"These claims need an arm named '{BASELINE}'."])
+    rows = []
+    results: dict[str, Any] = {}
+    for name, arm in arms.items():
+        start, final = mean_estimate(arm.start), arm.mean_final
+        share = _share_to_match(arm, baseline, experiment.seed, 0.95)
+        needed = "not reached" if share.value >= 1 else share.text(2)
+        rows.append([name, str(len(arm.final)), start.text(), final.text(), needed])
+        results[name] = {"generation_0": to_builtins(start), "share_of_games": to_builtins(share)}
+    target = float(baseline.final.mean())
+    note = (
+        "Scores on unseen games, with 95% intervals over runs. 'Games to match' is the share of "
+        f"the original set's {baseline.games[-1]:,.0f} training games after which an arm's mean "
+        f"curve reaches that set's final test score, {target:.3f}. The novices are simulated."
+    )
+    columns = ["Arm", "Runs", "Generation 0", "Final test score", "Games to match"]
+    verdicts = _verdicts(arms, experiment.seed)
+    level = f"The intervals hold together at 95%, allowing for {len(verdicts)} claims."
+    return Summary(
+        {"verdicts": to_builtins(verdicts), "seeding": results},
+        [Table("From people's moves to GP", columns, rows, note), verdict_table(verdicts, level)],
+        _plots(runs, target),
+    )
+
+
+def _share_to_match(arm: _Scores, baseline: _Scores, seed: int, level: float) -> Estimate:
+    """The share of the baseline's games that `arm` needs for its final score. 1 stands for never.
+
+    The interval resamples the runs of both.
+    """
+
+    def shares(curves: Any, targets: Any) -> Any:
+        reached = curves >= targets[..., None]
+        share = arm.games[reached.argmax(axis=-1)] / baseline.games[-1]
+        return np.where(reached.any(axis=-1), np.minimum(share, 1), 1)
+
+    def resampled(values: Any) -> Any:
+        runs = len(values)
+        return rng.multinomial(runs, np.full(runs, 1 / runs), _RESAMPLES) @ values / runs
+
+    value = float(shares(arm.curves.mean(axis=0), baseline.final.mean()))
+    if min(len(arm.final), len(baseline.final)) < 5:  # too few to resample
+        return Estimate(value)
+    rng = generator(seed, "seeding")
+    drawn = shares(resampled(arm.curves), resampled(baseline.final))
+    low, high = np.quantile(drawn, [(1 - level) / 2, (1 + level) / 2]).tolist()
+    return Estimate(value, (low, high))
+
+
+def _verdicts(arms: Mapping[str, _Scores], seed: int) -> list[Verdict]:
+    contrasts = [contrast for contrast in _CONTRASTS if {*contrast[1:3]} <= arms.keys()]
+    level = family_level(len(contrasts) + ("tournament" in arms))
+    verdicts = []
+    if (tournament := arms.get("tournament")) is not None:
+        claim = "Tournament terminals match the original in a fifth of the games"
+        share = _share_to_match(tournament, arms[BASELINE], seed, level)
+        runs = len(tournament.final)
+        verdicts.append(judge(claim, share, runs, "share of games", null=TARGET_SHARE, above=False))
+    for claim, better, other, measure in contrasts:
+        ours, theirs = (getattr(arms[name], measure) for name in (better, other))
+        effect = difference_estimate(ours, theirs, level)
+        verdicts.append(judge(claim, effect, len(ours), _MEASURES[measure], null=0, above=True))
+    return verdicts
+
+
+def _plots(runs: Mapping[str, list[RunRecord]], target: float) -> list[Plot]:
+    note = "Mean over runs, with its 95% interval. The rule is the original set's final test score."
+    plots = []
+    for title, names in _PLOTS.items():
+        lines = [mean_series(name, runs[name], "score") for name in names.split() if name in runs]
+        if len(lines) > 1:
+            name = f"seeding-{title.lower().replace(' ', '-')}"
+            label = "Best tree's score on unseen games"
+            plots.append(Plot(name, title, "Training games", label, lines, target, note))
+    return plots

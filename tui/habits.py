@@ -1,0 +1,97 @@
+"""The Features tab's two charts: one player's habits, and a class's."""
+
+from textual.content import Content
+from textual.widget import Widget
+
+from evolab.core.mining.comparison import Comparison, sign_of
+from evolab.core.mining.findings import Weight
+from evolab.core.mining.wording import Wording, weight_text
+from evolab.core.text import excerpt, printable
+
+_COLOURS = {"+": "$text-primary", "-": "$text-accent", "•": "$text-muted"}
+_MARKS = {"+": "▲", "-": "▼", "•": "●"}
+_NAME = 18  # cells for a name in the grid
+
+
+class HabitChart(Widget):
+    """A sentence for each finding, over its weight as a dot on the line of its interval."""
+
+    def __init__(self, wording: Wording) -> None:
+        super().__init__()
+        self._wording = wording
+
+    def get_content_height(self, container: object, viewport: object, width: int) -> int:
+        return len(self._lines(width))
+
+    def render(self) -> Content:
+        return Content("\n").join(self._lines(self.size.width))
+
+    def _lines(self, width: int) -> list[Content]:
+        findings = self._wording.mined.findings
+        label = min(max(len(finding.feature) for finding in findings), 24)
+        half = min(max((width - label - 20) // 2, 3), 24)
+        reach = max(abs(finding.weight.value) + finding.weight.margin for finding in findings)
+        lines = []
+        for finding in findings:
+            weight = finding.weight
+            sentence = printable(self._wording.sentence(finding.feature, weight))
+            lines += [
+                Content.styled(excerpt(sentence, max(width, 2)), "bold"),
+                Content.assemble(
+                    (f"  {excerpt(finding.feature, label):{label}} ", "$text-muted"),
+                    _bar(weight, half, reach),
+                    f" {weight_text(weight):>14}",
+                ),
+            ]
+        return lines
+
+
+def _bar(weight: Weight, half: int, reach: float) -> Content:
+    """`half` cells on each side of an axis, which stand for `reach`."""
+    low, dot, high = (
+        half + round((weight.value + side * weight.margin) / reach * half) for side in (-1, 0, 1)
+    )
+    sign = sign_of(weight.value)
+    dot += (dot == half) * (1 if sign == "+" else -1)  # never hidden by the axis
+    cells = ["─" if low <= place <= high else " " for place in range(2 * half + 1)]
+    cells[half], cells[dot] = "│", "●"
+    return Content.styled("".join(cells), _COLOURS[sign]).stylize("$text-muted", half, half + 1)
+
+
+class ClassGrid(Widget):
+    """A row for each person and a column for each terminal, the commonest first."""
+
+    def __init__(self, comparison: Comparison) -> None:
+        super().__init__()
+        self._comparison = comparison
+
+    def get_content_height(self, container: object, viewport: object, width: int) -> int:
+        return len(self._lines(width))
+
+    def render(self) -> Content:
+        return Content("\n").join(self._lines(self.size.width))
+
+    def _lines(self, width: int) -> list[Content]:
+        entries, counts = self._comparison.entries, self._comparison.counts()
+        columns = list(counts)[: max((width - _NAME - 30) // 3, 1)]
+        key = Content.assemble(
+            ("▲", _COLOURS["+"]), " favours more of it   ", ("▼", _COLOURS["-"]), " avoids it"
+        )
+        if len(columns) < len(counts):
+            key += f"   {len(counts) - len(columns)} rarer are in the table"
+        lines = [key]
+        for place, name in enumerate(columns):
+            rules = " " * _NAME + "│  " * place + "╭ "
+            share = f" {counts[name]} of {len(entries)}"
+            lines.append(Content.assemble((rules, "$text-muted"), (name, "bold"), share))
+        for entry in entries:
+            line = Content(printable(entry.name)).truncate(_NAME - 1, ellipsis=True, pad=True) + " "
+            for name in columns:
+                if name in entry.weights:
+                    sign = sign_of(entry.weights[name])
+                    line += Content.styled(f"{_MARKS[sign]}  ", _COLOURS[sign])
+                else:
+                    line += Content.styled("·  ", "$text-muted")
+            about = entry.about if entry.weights else f"{entry.about}, no finding"
+            lines.append(line + Content.styled(about, "$text-muted"))
+        return lines
