@@ -9,7 +9,7 @@ from typing import NamedTuple
 from rich.segment import Segment
 from rich.style import Style
 from textual import events
-from textual.geometry import Offset, Region, Size
+from textual.geometry import Offset, Region, Size, clamp
 from textual.message import Message
 from textual.reactive import reactive
 from textual.strip import Strip
@@ -92,12 +92,23 @@ class Board(Widget):
         return board_size(Size(container.width * 3 // 5, container.height)).width
 
     def offset_of(self, square: int) -> Offset:
-        """A cell near the middle of a square."""
-        width, height = _fitting(self.size)
-        row, column = divmod(square, 8)
-        return self._corner() + Offset(
-            SIDE + column * width + width // 2, 1 + row * height + height // 2
-        )
+        """A square's top left cell."""
+        (width, height), (row, column) = _fitting(self.size), divmod(square, 8)
+        return self._corner() + Offset(SIDE + column * width, 1 + row * height)
+
+    def step(self, right: int, down: int) -> None:
+        """Moves the cursor by a square. It first appears on a labelled one."""
+        if self.cursor is None:
+            self.cycle(1)
+        else:
+            row, column = divmod(self.cursor, 8)
+            self.cursor = 8 * clamp(row + down, 0, 7) + clamp(column + right, 0, 7)
+
+    def cycle(self, step: int) -> None:
+        """Moves the cursor to the next labelled square, or with -1, the one before."""
+        squares, cursor = sorted(self.scene.labels)[::step], self.cursor
+        later = [square for square in squares if cursor is None or (square - cursor) * step > 0]
+        self.cursor = (*later, *squares, cursor)[0]
 
     def on_click(self, event: events.Click) -> None:
         if event.chain == 1 and (square := self._square_at(event.offset)) is not None:
@@ -109,7 +120,7 @@ class Board(Widget):
     def on_leave(self) -> None:
         self.post_message(self.Hovered(None))
 
-    def watch_scene(self, before: Scene) -> None:
+    def watch_scene(self, before: Scene, now: Scene) -> None:
         self._repaint(_looks(before, self.cursor))
 
     def watch_cursor(self, before: int | None, now: int | None) -> None:
@@ -117,11 +128,9 @@ class Board(Widget):
 
     def _repaint(self, before: list[Look]) -> None:
         """Only the squares that have changed, which keeps a large board quick."""
-        (width, height), first = _fitting(self.size), self._corner() + Offset(SIDE, 1)
         for square, look in enumerate(_looks(self.scene, self.cursor)):
             if look != before[square]:
-                row, column = divmod(square, 8)
-                self.refresh(Region(column * width, row * height, width, height).translate(first))
+                self.refresh(Region(*self.offset_of(square), *_fitting(self.size)))
 
     def render_lines(self, crop: Region) -> list[Strip]:
         self._lines = self._picture()

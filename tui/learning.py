@@ -25,7 +25,7 @@ class LearningScreen(Dialog):
     ]
 
     def __init__(self, saves: Saves, player: str) -> None:
-        super().__init__("Learning curve")
+        super().__init__(player)
         self._saves, self._player = saves, player
         self.summary: Summary | None = None
 
@@ -44,8 +44,8 @@ class LearningScreen(Dialog):
         summary, problems = found
         self.summary = summary
         self.query_one(VerticalScroll).mount(
-            PlotView(summary.plots[0]),
-            Static(Content(" ".join(summary.notes))),
+            PlotView(summary.plots[0], [self._player]),
+            Static(Content("\n".join(summary.notes))),
             *map(TableView, summary.tables),
             Static(
                 Content(printable("\n".join([summary.plots[0].note, *problems]))), classes="hint"

@@ -6,21 +6,19 @@ from dataclasses import replace
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.containers import Horizontal
 from textual.content import Content
 from textual.reactive import reactive
 from textual.style import Style
 from textual.widget import Widget
-from textual.widgets import Button, Input, Static
 
-from evolab.core.errors import EvolabError
 from evolab.core.othello.players import BUILT_IN, MAX_DEPTH, split_depth
+from evolab.core.othello.record import Colour
 from evolab.core.othello.session import Setup
 from evolab.core.store.champions import player_names
 from evolab.core.store.saves import Saves
-from evolab.core.text import checked_name, printable
-from evolab.tui.widgets.dialogs import Dialog, Prompt
-from evolab.tui.widgets.rows import RowList
+from evolab.core.text import checked_name
+from evolab.tui.list_form import ListForm
+from evolab.tui.widgets.dialogs import Prompt
 
 PERSON = "a second person"
 
@@ -59,92 +57,48 @@ class Choice(Widget, can_focus=True):
         self.index = event.style.meta.get("index", self.index)
 
 
-class NewGameDialog(Dialog):
+class NewGameDialog(ListForm):
     """Enter alone repeats the last game's choices."""
 
     KEYS = "↑↓ opponent · tab, ← → other choices · enter start · esc cancel"
-    BINDINGS = [
-        Binding("enter", "start", show=False, priority=True),
-        Binding("up", "move(-1)", show=False),
-        Binding("down", "move(1)", show=False),
-    ]
+    VERB = "Start"
 
     def __init__(self, saves: Saves, setup: Setup, then: Callable[[Setup], object]) -> None:
-        super().__init__(f"New game for {setup.player}")
+        super().__init__(
+            f"New game for {setup.player}",
+            "Opponent: choose below, or type a name or a tree",
+            "Enter plays against what you have typed.",
+        )
         self._setup, self._then = setup, then
-        name, depth = (PERSON, 1) if setup.second_person else split_depth(setup.opponent)
+        self._last, depth = (PERSON, 1) if setup.second_person else split_depth(setup.opponent)
         self._about = {**BUILT_IN, PERSON: "Take turns at this keyboard.", **player_names(saves)}
-        self._current = next(
-            (known for known in self._about if known.casefold() == name.casefold()), name
-        )
-        self._about.setdefault(self._current, "The last game's opponent.")
+        self._about.setdefault(self._last, "The last game's opponent.")
         self._names: list[str] = []
-        self._search = Input(
-            placeholder="Opponent: choose below, or type a name or a tree", compact=True
-        )
-        self._list = RowList(empty="Enter plays against what you have typed.")
-        self._list.can_focus = False
+        plain = not (setup.varied or setup.second_person)
         self._depth = Choice("Look-ahead", ["none", *map(str, range(2, MAX_DEPTH + 1))], depth - 1)
         self._colour = Choice("You play", ["Black", "White"], setup.colour == "white")
-        self._opening = Choice(
-            "Opening", ["varied", "always the same"], not (setup.varied or setup.second_person)
-        )
+        self._opening = Choice("Opening", ["varied", "always the same"], plain)
 
-    def body(self) -> ComposeResult:
-        yield from (self._search, self._list, self._depth, self._colour, self._opening)
-        yield Static(classes="problem")
-        with Horizontal(classes="buttons"):
-            yield Button("Start", "primary", id="yes", compact=True)
-            yield Button("Cancel", id="no", compact=True)
+    def fields(self) -> ComposeResult:
+        yield from (self._depth, self._colour, self._opening)
 
-    def on_mount(self) -> None:
-        self._narrow()
-        self._list.cursor = self._names.index(self._current)
-
-    def on_input_changed(self) -> None:
-        self._narrow()
-
-    def _narrow(self) -> None:
-        typed = self._search.value.strip().casefold()
+    def fill(self) -> None:
+        typed = self.text.value.strip().casefold()
         found = [name for name in self._about if typed in name.casefold()]
         if (names := sorted(found, key=lambda name: name.casefold() != typed)) != self._names:
-            self._names = names
-            self._list.show([], [[name, self._about[name]] for name in names], cursor=0)
+            self._names, rows = names, [[name, self._about[name]] for name in names]
+            self.rows.show([], rows, 0 if typed else names.index(self._last))
 
-    def action_move(self, step: int) -> None:
-        self._list.cursor += step
-
-    def on_row_list_selected(self) -> None:
-        self.action_start()
-
-    def on_button_pressed(self, event: Button.Pressed) -> None:
-        if event.button.id == "yes":
-            self.action_start()
-        else:
-            self.close()
-
-    def action_start(self) -> None:
-        self._narrow()
-        if self.focused is self.query_one("#no"):
-            self.close()
-            return
-        spec = self._names[self._list.cursor] if self._names else self._search.value.strip()
-        setup = Setup(
-            self._setup.player,
-            colour="white" if self._colour.index else "black",
-            varied=not self._opening.index,
-        )
+    def accept(self) -> None:
+        spec = self._names[self.rows.cursor] if self._names else self.text.value.strip()
+        colour: Colour = "white" if self._colour.index else "black"
+        setup = Setup(self._setup.player, colour=colour, varied=not self._opening.index)
         if spec == PERSON:
             self._ask_who(setup)
-            return
-        try:
-            if self._depth.index and split_depth(spec)[0] == spec:
-                spec += f":{self._depth.index + 1}"
-            self._then(replace(setup, opponent=spec))
-        except EvolabError as error:
-            self.query_one(".problem", Static).update(Content(printable(str(error))))
+        elif self._depth.index and split_depth(spec)[0] == spec:
+            self._then(replace(setup, opponent=f"{spec}:{self._depth.index + 1}"))
         else:
-            self.close()
+            self._then(replace(setup, opponent=spec))
 
     def _ask_who(self, setup: Setup) -> None:
         def begin(name: str) -> None:

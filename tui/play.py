@@ -6,7 +6,6 @@ from typing import Literal
 
 from textual import events
 from textual.app import ComposeResult
-from textual.binding import Binding
 
 from evolab.core.errors import InputError
 from evolab.core.othello.board import SQUARE_NAMES, SQUARES
@@ -15,6 +14,7 @@ from evolab.core.othello.players import Player
 from evolab.core.othello.session import Session, Setup
 from evolab.core.store.champions import resolve_player
 from evolab.core.store.logbook import Logbook, Unfinished, unfinished_games
+from evolab.tui import play_keys
 from evolab.tui import play_words as words
 from evolab.tui.board import Board, Scene
 from evolab.tui.game_view import GameView
@@ -24,46 +24,11 @@ from evolab.tui.turns import HINT, Turns
 from evolab.tui.widgets.dialogs import Confirm, Pick, Prompt
 from evolab.tui.work import reporting
 
-ADVISER = "edgar:4"
 RETRY_SECONDS = 5
 
 
-def _key(key: str, action: str, word: str = "", tooltip: str = "", show: bool = True) -> Binding:
-    """With priority, since only then do keys that are typed quickly act in their order."""
-    return Binding(key, action, word, show and bool(word), priority=True, tooltip=tooltip)
-
-
 class PlayTab(Tab):
-    HELP, TERMS = words.HELP, words.TERMS
-    BINDINGS = [
-        _key("n", "new", "New", "New game: choose the opponent, look-ahead and colour"),
-        _key("u", "undo", "Undo", "Take back your last move"),
-        _key("r", "redo", "Redo", "Redo a move that was taken back"),
-        _key("r", "resume", "Resume", "Resume the unfinished game"),
-        _key("t", "hint", "Hint", "Show a hint (a tip)"),
-        _key("plus", "note('+')", "Note", "Note that you have begun to look at something"),
-        _key("m", "mine", "Mine", "See what your moves reveal"),
-        _key("l", "learning", "Learning", "See your learning curve"),
-        _key("v", "review", "Review", "Review this game"),
-        _key("x", "resign", "Resign", "Resign this game"),
-        _key("y", "copy", "Copy", "Copy the game's transcript"),
-        _key("i", "paste", "Paste", "Paste or type a transcript"),
-        _key("o", "open", "Open", "Open an unfinished game"),
-        _key("p", "players", "Players", "Choose, rename, merge or delete players"),
-        _key(
-            "minus", "note('-')", "Note", "Note that you have stopped looking at something", False
-        ),
-        _key("tab", "cycle(1)", "Next", "Move the cursor to the next legal square", False),
-        _key("enter,space", "place", "Place", "Play the square under the cursor", False),
-        _key("escape,backspace", "clear", "Clear", "Clear what you have typed", False),
-        _key("shift+tab", "cycle(-1)"),
-        _key("left", "step(-1, 0)"),
-        _key("right", "step(1, 0)"),
-        _key("up", "step(0, -1)"),
-        _key("down", "step(0, 1)"),
-        *(_key(f"{file},{file.upper()}", f"file('{file}')") for file in "abcdefgh"),
-        *(_key(rank, f"rank('{rank}')") for rank in "12345678"),
-    ]
+    HELP, TERMS, BINDINGS = play_keys.HELP, play_keys.TERMS, play_keys.BINDINGS
 
     _turns: Turns
     _setup: Setup
@@ -108,6 +73,8 @@ class PlayTab(Tab):
             history.start, self._setup = start, Setup.of(start, self.player)
             self._draw()
             return
+        if start is not None and self.session.can_undo and not self.session.over:
+            self.notify(f"{self._setup.player}'s game is kept, and a new one begins.")
         try:
             self._begin(replace(self._setup, player=self.player))
         except InputError:  # the opponent is gone, or has the same name
@@ -119,6 +86,8 @@ class PlayTab(Tab):
 
     def _begin(self, setup: Setup, transcript: str = "") -> None:
         opponent, game = self._opponent(setup), parse_transcript(transcript)
+        if opponent is not None:  # one spelling in the log, however it was typed
+            setup = replace(setup, opponent=opponent.label)
         session = self._logbook.begin(setup)
         if game.moves:
             session.paste(game)
@@ -135,8 +104,7 @@ class PlayTab(Tab):
         self.workers.cancel_group(self, "offer")
         self._setup = Setup.of(session.history.start, self.player)
         self._offer, self._file, self._view.board.cursor = None, "", None
-        adviser = resolve_player(ADVISER, self.saves)
-        self._turns = Turns(self, session, opponent, adviser, self._draw)
+        self._turns = Turns(self, session, opponent, self._draw)
         self._turns.proceed()
 
     def _look_for_unfinished(self) -> None:
@@ -221,17 +189,10 @@ class PlayTab(Tab):
             self._draw()
 
     def action_step(self, right: int, down: int) -> None:
-        board = self._view.board
-        if board.cursor is None:
-            self.action_cycle(1)
-        else:
-            row, column = divmod(board.cursor, 8)
-            board.cursor = 8 * min(max(row + down, 0), 7) + min(max(column + right, 0), 7)
+        self._view.board.step(right, down)
 
     def action_cycle(self, step: int) -> None:
-        board, moves = self._view.board, self.session.game.position.moves[::step]
-        later = (move for move in moves if board.cursor is None or (move - board.cursor) * step > 0)
-        board.cursor = next(later, moves[0] if moves else board.cursor)
+        self._view.board.cycle(step)
 
     def action_place(self) -> None:
         if (square := self._view.board.cursor) is not None:
@@ -249,9 +210,8 @@ class PlayTab(Tab):
         self._enter(event.square)
 
     def on_board_hovered(self, event: Board.Hovered) -> None:
-        self._view.board.cursor = (
-            event.square if event.square in self._view.board.scene.labels else None
-        )
+        board = self._view.board
+        board.cursor = event.square if event.square in board.scene.labels else None
 
     def _enter(self, square: int) -> None:
         self._file = ""

@@ -9,26 +9,6 @@ from evolab.core.othello.events import History
 from evolab.core.othello.session import Session, Setup
 from evolab.core.text import excerpt, printable
 
-HELP = """
-Play Othello, and teach the machine. Each move that you make is logged with the moves that you
-passed over. After a game or two, press m to see what your choices reveal, and evolve a player
-from that.
-
-Place a disc so that it traps a straight line of the other colour against a disc of yours. The
-trapped discs turn over. A side with no such move passes. When neither can move, most discs wins.
-
-The squares that you may play show their names. Type one, such as f5; or click it; or move the
-cursor with the arrows or Tab, and press Enter. A square typed while the computer thinks waits for
-your turn. Gold marks the last move, and a lighter green the discs that it turned.
-"""
-TERMS = {
-    "EDGAR": "The paper's opponent. Its weights are lost, so this one is a reconstruction.",
-    "look-ahead": "How many moves deep the computer searches, as in edgar:4.",
-    "varied opening": "The computer draws each of its first four moves from its best three.",
-    "hint, retry, pasted": "Moves made after a hint or an undo, or not chosen here. Never mined.",
-    "note": "Says that you have begun (+) or stopped (-) looking at a feature of the board.",
-    "transcript": "A game as its squares in order: f5d6c3. Passes are left out.",
-}
 UNSAVED = "Moves are not being saved. Play on: evolab keeps trying, and y copies the game."
 
 COLOURS = {True: "Black", False: "White"}

@@ -8,6 +8,7 @@ from time import monotonic
 from textual.dom import DOMNode
 
 from evolab.core.errors import EvolabError, InputError
+from evolab.core.othello.game import Position
 from evolab.core.othello.opponent import reply
 from evolab.core.othello.players import Player
 from evolab.core.othello.session import Session
@@ -41,7 +42,6 @@ class Turns:
         node: DOMNode,
         session: Session,
         opponent: Player | None,
-        adviser: Player,
         changed: Callable[[], None],
     ) -> None:
         self.session = session
@@ -49,7 +49,7 @@ class Turns:
         self.waiting: deque[int] = deque()
         self.hint: int | None = None  # `HINT` while it is being looked for
         self.refusal = ""
-        self._node, self._opponent, self._adviser, self._changed = node, opponent, adviser, changed
+        self._node, self._opponent, self._changed = node, opponent, changed
 
     def enter(self, square: int) -> None:
         """A square, or `HINT`."""
@@ -121,10 +121,17 @@ class Turns:
         if self.session.over:
             raise InputError("The game is over.")
         self.hint = HINT
-        job = partial(self._adviser.choose, self.session.game.position)
+        job = partial(_advice, self.session.game.position)
         work(self._node, job, self._hinted, group="turn", busy="Looking for a hint")
 
     def _hinted(self, square: int) -> None:
         self.session.hint()
         self.hint = square
         self._changed()
+
+
+def _advice(position: Position) -> int:
+    """The review's best move, so that a hint is never blamed afterwards."""
+    from evolab.core.othello.review import move_values
+
+    return next(iter(move_values(position)))

@@ -24,7 +24,7 @@ def learning_curve(player: str, records: Sequence[Record], notes: Sequence[Note]
     dates = [record.date for record in games]
     # A note stands after every game that had begun when it was made.
     places = [bisect_left(dates, note.when) for note in notes]
-    curves = [(player, discs), *SUBJECTS.items()]
+    curves = [*SUBJECTS.items(), (player, discs)]  # last, to be drawn on top
     plot = Plot(
         "learning-curve",
         f"Learning curve of {player}",
@@ -33,7 +33,7 @@ def learning_curve(player: str, records: Sequence[Record], notes: Sequence[Note]
         [Series(name, [*range(1, len(own) + 1)], [*own]) for name, own in curves if own],
         reference=32,
         note="The subjects are the paper's three novices. They played the original EDGAR, and "
-        "evolab's is a reconstruction.",
+        "evolab's is a reconstruction. Upright rules are notes; the level one is half the board.",
         marks=[(place + 0.5, _label(place, places, notes)) for place in dict.fromkeys(places)],
     )
     results = {
@@ -80,7 +80,7 @@ def _trend(discs: list[int]) -> str:
     change = difference_estimate(discs[-half:], discs[:half])
     low, high = change.interval or (0, 0)
     verdict = "a gain" if low > 0 else "a loss" if high < 0 else "no clear change"
-    return f"Last {half} games less the first {half}: {change.text(1)} discs, {verdict}."
+    return f"From the first {half} games to the last {half}: {verdict}, {change.text(1)} discs."
 
 
 def _notes_table(notes: Sequence[Note], places: list[int]) -> Table:

@@ -3,8 +3,8 @@ import threading
 import pytest
 from textual import events
 
-from evolab.core.othello.board import SQUARE_NAMES, SQUARES
-from evolab.core.othello.players import built_in_player
+from evolab.core.othello.board import SQUARE_NAMES, SQUARES, squares_of
+from evolab.core.othello.review import move_values
 from evolab.core.store.game_log import rewrite_logs
 from evolab.core.store.sessions import log_paths, read_sessions
 from evolab.tui import turns
@@ -146,13 +146,11 @@ async def test_a_bad_transcript_is_refused_and_the_game_stays(saves):
         assert transcript(pilot) == before
 
 
-async def test_a_hint_is_shown_and_marks_the_move(saves, monkeypatch):
-    monkeypatch.setattr("evolab.tui.play.ADVISER", "heuristic")  # nothing to compile
+async def test_a_hint_is_shown_and_marks_the_move(saves):
     async with running(saves, "play") as pilot:
         await press(pilot, *"f5t")
-        best = SQUARE_NAMES[
-            built_in_player("heuristic").choose(pilot.app.tab.session.game.position)
-        ]
+        values = move_values(pilot.app.tab.session.game.position)
+        best = SQUARE_NAMES[max(values, key=values.get)]
         assert f"Hint: {best}." in screen_text(pilot.app)
         assert pilot.app.query_one(Board).scene.hint == SQUARES[best]
         await press(pilot, *best)
@@ -279,8 +277,17 @@ async def test_a_review_in_mid_game_counts_as_a_hint(saves, monkeypatch):
     assert logged(saves).assisted == (2,)
 
 
-async def test_without_colour_the_sides_differ_in_shape(saves, monkeypatch):
+async def test_without_colour_the_shapes_on_screen_follow_the_game(saves, monkeypatch):
     monkeypatch.setenv("NO_COLOR", "1")
     async with running(saves, "play") as pilot:
-        screen = screen_text(pilot.app)
-        assert "╭─╮  ▗▄▖" in screen and "▗▄▖  ╭─╮" in screen
+        for keys in ([], "f5", ["tab", "enter"], ["tab", "enter"], "u", "r"):
+            await press(pilot, *keys)
+            lines, corner = screen_text(pilot.app).splitlines(), pilot.app.query_one(Board).region
+            cells = [
+                lines[corner.y + 1 + n // 8 * 2][corner.x + 4 + n % 8 * 5 :] for n in range(64)
+            ]
+            position = pilot.app.tab.session.game.position
+            for shape, discs in (("▗▄▖", position.black), ("╭─╮", position.white)):
+                assert [n for n in range(64) if cells[n].startswith(shape)] == squares_of(discs)
+            named = [n for n in range(64) if cells[n].startswith(SQUARE_NAMES[n])]
+            assert tuple(named) == position.moves

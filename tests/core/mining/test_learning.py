@@ -25,7 +25,7 @@ def test_the_curve_has_the_players_own_discs_and_notes_between_the_games():
     notes = [note(1, "+", "my_discs"), note(3, "-", "my_discs"), note(3, "+", text="corners")]
     summary = learning_curve("ada", games, notes)
     [plot] = summary.plots
-    assert (plot.series[0].x, plot.series[0].y) == ([1, 2, 3], [12, 20, 41])
+    assert (plot.series[-1].x, plot.series[-1].y) == ([1, 2, 3], [12, 20, 41])
     assert plot.marks == [(0.5, "+"), (2.5, "-+")]
     assert [row[0] for row in summary.tables[0].rows] == ["1", "3", "3"]
     assert looking_at(notes) == ["corners"]
