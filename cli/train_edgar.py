@@ -19,12 +19,10 @@ def command(
 ) -> None:
     """Learn EDGAR's weights again by self-play, and measure the result.
 
-    EDGAR is a reconstruction. Seed 0 gives the weights that evolab ships, and the command fails if
-    it does not. Other seeds show how much they owe to chance. No seed changes the player 'edgar'.
+    EDGAR is a reconstruction. Seed 0 gives the weights that evolab ships.
+    Other seeds show how much those owe to chance, and change no player.
 
-    Examples:
-      evolab train-edgar
-      evolab train-edgar --seed 1 --output other.json
+    Example: evolab train-edgar --seed 1 --output other.json
     """
     from evolab.core.othello import edgar
     from evolab.core.store.files import replacing

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evolab.core.errors import InputError, UnknownNameError, suggest
+from evolab.core.gp.tree import FUNCTIONS
 from evolab.core.othello.board import SQUARE_NAMES, Bits, squares_of
 from evolab.core.othello.catalogue import CATALOGUE, Feature, region
 from evolab.core.othello.program import count_features, recipes_for
@@ -58,10 +59,11 @@ class Registry:
         known = dict(self._by_name)
         for feature in features:
             name = feature.name
-            if not re.fullmatch(r"[a-z][a-z0-9_]*", name) or name != _own_spelling(name):
+            plain = re.fullmatch(r"[a-z][a-z0-9_]*", name) and name == _own_spelling(name)
+            if not plain or name in FUNCTIONS:
                 raise InputError(
-                    f"'{excerpt(name)}' cannot name a feature: use a-z, digits and single "
-                    "underscores, and begin with a letter but not with 'black' or 'white'."
+                    f"'{excerpt(name)}' cannot name a feature: begin with a letter, use a-z, "
+                    "digits and single underscores, and avoid black, white, min, max and if."
                 )
             if len(name) > MAX_NAME:
                 raise InputError(f"The name of a feature takes at most {MAX_NAME} characters.")

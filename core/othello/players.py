@@ -92,7 +92,7 @@ class Player:
         return dict(zip(position.moves, values.tolist(), strict=True))
 
     def best_moves(self, position: Position) -> list[int]:
-        """The squares that tie for best, at this player's depth. Beyond one ply, Numba is needed."""
+        """The squares that tie for best, at this player's depth. Looking ahead needs Numba."""
         if self.depth > 1 and len(position.moves) > 1:
             mine, theirs = (np.array([side]) for side in position.sides)
             return squares_of(best_sets(self.judge, self.depth, mine, theirs)[0])
