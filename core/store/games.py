@@ -18,6 +18,7 @@ from evolab.core.store.sessions import is_log, log_paths, parse_log, read_sessio
 from evolab.core.text import printable, read_bytes, read_text
 
 MAX_FILE_MEGABYTES = 200  # 100,000 games take 7 in WTHOR, 40 in PGN and 100 in GGF
+LARGE_TABLE = 10_000_000  # bytes, above which a decision table is sifted as it is read
 
 _OTHER_FILES = {
     ".jou": "It is WTHOR's list of names. Import the .wtb files that lie beside it.",
@@ -70,8 +71,7 @@ def read_game_file(path: Path) -> Reading:
     """The legal games of a file in any format that evolab reads. Nothing is saved."""
     if advice := _OTHER_FILES.get(path.suffix.lower()):
         raise InputError(f"Cannot use {path}. {advice}")
-    binary = path.suffix.lower() == ".wtb"
-    content = (read_bytes if binary else read_text)(path, MAX_FILE_MEGABYTES)
+    content = _content(path)
     try:
         if isinstance(content, bytes):
             return checked(read_wthor(content, path.parent), path)
@@ -84,6 +84,19 @@ def read_game_file(path: Path) -> Reading:
         raise InputError(f"Cannot use {path}. {error}") from error
     except SaveError as error:  # a save that is damaged or newer, which the message names
         raise InputError(str(error)) from error
+
+
+def _content(path: Path) -> str | bytes:
+    if path.suffix.lower() == ".wtb":
+        return read_bytes(path, MAX_FILE_MEGABYTES)
+    with suppress(OSError):  # which `read_text` reports
+        if path.stat().st_size > LARGE_TABLE:
+            from evolab.core.othello.formats.decisions import game_rows
+
+            with path.open("rb") as file:
+                if text := game_rows(file):
+                    return text
+    return read_text(path, MAX_FILE_MEGABYTES)
 
 
 def _read_log(text: str, path: Path) -> Reading:

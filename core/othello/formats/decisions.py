@@ -4,6 +4,7 @@ import csv
 import io
 from collections.abc import Iterator, Sequence
 from itertools import islice
+from typing import BinaryIO
 
 import msgspec
 import numpy as np
@@ -22,6 +23,7 @@ GAME_COLUMNS = (
     *("assisted_moves", "resigned", "transcript"),
 )
 _GAMES_AT_ONCE = 100
+_START, _END = ",".join(DECISION_COLUMNS).encode(), f"{GAME_COLUMNS[-1]}\n".encode()
 
 
 def decision_table(
@@ -32,6 +34,19 @@ def decision_table(
     wanted = None if players is None else {name_key(player) for player in players}
     for first in range(0, len(records), _GAMES_AT_ONCE):
         yield "".join(_rows(records[first : first + _GAMES_AT_ONCE], first, registry, wanted))
+
+
+def game_rows(file: BinaryIO) -> str | None:
+    """Of a table as it was exported, the header and the rows that give a game. Else None.
+
+    They are one row in hundreds, so a table of any size can be imported again.
+    """
+    header = file.readline(100_000)
+    if not header.startswith(_START) or not header.endswith(_END):
+        return None
+    blank = b"," * len(GAME_COLUMNS) + b"\n"
+    rows = (row for row in file if not row.endswith(blank))
+    return b"".join((header, *rows)).decode(errors="replace")
 
 
 def _rows(

@@ -7,12 +7,12 @@ import numpy as np
 from msgspec import Struct, field
 
 from evolab.core.errors import InputError
-from evolab.core.othello.board import SQUARE_NAMES, final_margin
+from evolab.core.othello.board import SQUARE_NAMES, SQUARES, final_margin
 from evolab.core.othello.formats.entry import Entry, Parsed
 from evolab.core.othello.formats.ggf import is_ggf, read_ggf
 from evolab.core.othello.formats.pgn import is_pgn, read_pgn
 from evolab.core.othello.formats.table import read_json, read_lines
-from evolab.core.othello.game import MAX_TRANSCRIPT, PASS, parse_transcript, read_moves
+from evolab.core.othello.game import MAX_TRANSCRIPT, PASS, Position, read_moves
 from evolab.core.othello.record import Note, Record, fingerprint
 from evolab.core.othello.replay import Ending, endings
 from evolab.core.text import printable
@@ -105,22 +105,20 @@ def _written_moves(entry: Entry) -> str:
 
 
 def _objection(moves: str, ending: Ending) -> str:
-    """What the rules have against the moves, if anything."""
-    *stretches, last = moves.split("--")
-    made, allowed = 0, ending.passes
-    for stretch in stretches:
+    """What the rules have against the moves, if anything. A written pass must be a forced one."""
+    made, unwritten = 0, ending.passes
+    for stretch in moves.split("--")[:-1]:
         made += len(stretch) // 2
-        if not allowed >> made & 1 and not (ending.over and made == ending.moves):
-            break
-        allowed &= ~(1 << made)
-    else:
-        if made + len(last) // 2 == ending.moves:
-            return "" if ending.moves else "It has no moves."
-    try:
-        parse_transcript(moves)
-    except InputError as error:
-        return str(error)
-    return ""
+        if made > ending.moves or (ending.over and made == ending.moves):
+            continue
+        if not unwritten >> made & 1:
+            turns = made + (ending.passes % (2 << made)).bit_count()
+            return f"Move {made + 1} is a pass, but {('Black', 'White')[turns % 2]} has a move."
+        unwritten ^= 1 << made
+    if name := moves.replace("--", "")[2 * ending.moves :][:2]:
+        position = Position(ending.black, ending.white, ending.black_to_move)
+        return f"Move {ending.moves + 1}, {name}, {position.objection(SQUARES[name])}."
+    return "" if ending.moves else "It has no moves."
 
 
 def _agrees(stated: int | None, ending: Ending) -> bool:

@@ -22,6 +22,7 @@ from evolab.core.othello.formats.entry import (
     kind_of,
     move_indices,
 )
+from evolab.core.othello.game import MAX_TRANSCRIPT
 from evolab.core.text import excerpt
 
 Row = tuple[int, list[str]]  # its line, and its cells
@@ -86,7 +87,8 @@ def read_json(text: str) -> Parsed:
 
 
 def _moves_in(cell: str) -> int:
-    return len(_SQUARE.findall(cell)) if _MOVES.fullmatch(cell) else 0
+    is_moves = len(cell) <= MAX_TRANSCRIPT and _MOVES.fullmatch(cell)
+    return len(_SQUARE.findall(cell)) if is_moves else 0
 
 
 def _begins_a_game(text: str) -> bool:

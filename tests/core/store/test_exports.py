@@ -4,6 +4,7 @@ import pandas
 import pytest
 
 from evolab.core.othello.features import FEATURES
+from evolab.core.store import games
 from evolab.core.store.exports import exported, write_export
 from evolab.core.store.games import load_games, read_game_file
 from evolab.core.store.imports import import_files
@@ -19,9 +20,9 @@ def records(saves, tmp_path):
         session = logged(saves, transcript(seed, 4), name)
         session.hint()
         play(session, transcript(seed, 6)[8:]).resign()
-    games = pgn("Quentin", "Bot (quentin)", transcript(1), Event="Quentin's cup")
+    text = pgn("Quentin", "Bot (quentin)", transcript(1), Event="Quentin's cup")
     import_files(
-        saves, [write(tmp_path / "quentin.pgn", games + pgn("?", "?", BLACK_MUST_PASS, "?"))]
+        saves, [write(tmp_path / "quentin.pgn", text + pgn("?", "?", BLACK_MUST_PASS, "?"))]
     )
     return load_games(saves)[0]
 
@@ -39,6 +40,13 @@ def test_an_export_imports_as_the_same_games(saves, records, tmp_path, kind):
     reading = read_game_file(path)
     assert list(map(essence, reading.records)) == list(map(essence, records))
     assert (reading.skipped, reading.notices) == ([], [])
+    assert import_files(saves, [path]).duplicates == len(records)
+
+
+def test_a_decision_table_beyond_the_file_limit_imports(saves, records, tmp_path, monkeypatch):
+    monkeypatch.setattr(games, "LARGE_TABLE", 0)
+    monkeypatch.setattr(games, "MAX_FILE_MEGABYTES", 0)
+    write_export(path := tmp_path / "out.csv", exported(saves, records, "csv"))
     assert import_files(saves, [path]).duplicates == len(records)
 
 

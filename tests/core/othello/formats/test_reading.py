@@ -105,15 +105,16 @@ def test_bad_lines_are_skipped_with_place_and_reason_and_the_rest_kept(read):
     st.integers(0, 5),
     st.lists(st.tuples(st.integers(0, 60), st.sampled_from(["--", "PA", "a1", "d3"])), max_size=2),
 )
-def test_the_bulk_reader_accepts_what_the_rules_accept(read, seed, insertions):
+def test_the_bulk_reader_answers_as_the_rules_do(read, seed, insertions):
     line = transcript(seed)
     for at, text in insertions:
         line = line[: 2 * at] + text + line[2 * at :]
     try:
         expected = ["f5", parse_transcript(line).transcript]
-    except InputError:
-        expected = ["f5"]
-    assert moves_of(read(f"f5\n{line}")) == expected
+    except InputError as error:
+        expected = ["f5", str(error)]
+    reading = read(f"f5\n{line}")
+    assert moves_of(reading) + [skipped.reason for skipped in reading.skipped] == expected
 
 
 def test_a_title_above_transcripts_is_passed_over_but_mentioned(read):
