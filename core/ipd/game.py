@@ -24,7 +24,7 @@ WORD = 32  # rounds in a word of history
 
 # The games in play are the columns ("lanes") of one array, small enough for the first-level cache.
 _LANES = 512
-_A, _B, _A_REPLIES, _B_REPLIES, _A_HISTORY, _B_HISTORY, _COUNTS = range(7)
+_A, _B, _A_REPLIES, _B_REPLIES, _A_HISTORY, _B_HISTORY, _COUNTS, _A_HABIT, _B_HABIT = range(9)
 # A game's three counts travel in one word, in fields that have room for MAX_ROUNDS.
 _FIELD, _FIELD_MASK = np.uint64(21), np.uint64(2**21 - 1)
 _TWO, _THREE, _MEMORY = np.uint64(2), np.uint64(3), np.uint64(63)
@@ -49,7 +49,7 @@ def play_all(
         replies = _swapped(replies, np.uint64(0x00F000F000F000F0), np.uint64(4))
         facing[j, REPLIES] = _swapped(replies, np.uint64(0x00000000FFFF0000), np.uint64(16))
         facing[j, START] = _swapped(second[j, START], _B_MOVES, ONE)
-    lanes = np.empty((7, _LANES), np.uint64)
+    lanes = np.empty((9, _LANES), np.uint64)
     games = len(first) * (len(first) - 1) // 2 if within else len(first) * len(second)
     a, b = ZERO, np.uint64(within)
     for done in range(0, games, _LANES):
@@ -110,12 +110,14 @@ def _play_noisy(
     habits = ZERO
     for k in range(n):
         lanes[_COUNTS, k] = ZERO
-        habits |= first[lanes[_A, k], HABIT] | second[lanes[_B, k], HABIT]
+        lanes[_A_HABIT, k] = first[lanes[_A, k], HABIT]
+        lanes[_B_HABIT, k] = second[lanes[_B, k], HABIT]
+        habits |= lanes[_A_HABIT, k] | lanes[_B_HABIT, k]
     for played in range(0, rounds, WORD):
         span, flips = min(WORD, rounds - played), slips(noise, key, played, done, n)
         for t in range(span):
             for k in range(n if habits else 0):
-                a, b = first[lanes[_A, k], HABIT], second[lanes[_B, k], HABIT]
+                a, b = lanes[_A_HABIT, k], lanes[_B_HABIT, k]
                 a_wronged, b_wronged = lanes[_A_HISTORY, k] & ONE, lanes[_B_HISTORY, k] & _TWO
                 lanes[_A_REPLIES, k] = next_replies(lanes[_A_REPLIES, k], a, played + t, a_wronged)
                 lanes[_B_REPLIES, k] = next_replies(lanes[_B_REPLIES, k], b, played + t, b_wronged)

@@ -3,6 +3,8 @@
 Character i of the text is bit i of the replies. The starting memory follows, oldest move first.
 """
 
+from typing import Any
+
 import numpy as np
 
 from evolab.core.ipd.bits import ALL, ONE, Floats, Words, random_words
@@ -63,7 +65,8 @@ def sample(chances: Floats, memory: int, count: int, key: np.uint64) -> Words:
     start = np.empty(2 * memory, np.float64)
     for bit in range(2 * memory):
         start[bit] = chances[len(chances) - 1 - bit]
-    replies = random_words(chances[:width], key, np.int64(0), count)
+    first: Any = np.int64(0)  # a literal would compile `random_words` a second time
+    replies = random_words(chances[:width], key, first, count)
     starts = random_words(start, key, count, count)
     genomes = np.empty((count, 2), np.uint64)
     for i in range(count):

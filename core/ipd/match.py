@@ -19,6 +19,7 @@ NOISY_GAMES = 1_000  # a pair's games unless told otherwise. Without noise, all 
 MAX_ENTRANTS = 500
 MAX_GAMES = 1_000_000  # for a pair
 MAX_NOISY_ROUNDS = 20_000_000_000  # in all
+_CROSS_TABLE = 20  # entrants shown in it
 _BATCH_ROUNDS = 100_000_000  # to a kernel call, so that Ctrl-C is answered at once
 _FEW_ROUNDS = 8_000  # plain Python plays these in less time than Numba takes to load
 
@@ -41,7 +42,7 @@ def play_match(
     results = {
         "players": [a.name or a.genome, b.name or b.genome],
         "scores": [plain_number(score.value) for score in estimates],
-        "intervals": [score.interval and list(score.interval) for score in estimates],
+        "intervals": [score.interval for score in estimates],
     }
     table = Table("Match", ["Strategy", "Score", "A round"], rows, conditions(rules, games))
     return Summary(results | _played(rules, games), [table])
@@ -146,20 +147,24 @@ def _standings(
             "rank": rank,
             "name": entrants[i].name or entrants[i].genome,
             "score": means[i].value,
-            "interval": means[i].interval and list(means[i].interval),
+            "interval": means[i].interval,
         }
         for rank, i in zip(ranks, order, strict=True)
     ]
     totals = [[None if i == j else plain_number(cross[i, j]) for j in order] for i in order]
     rows = [[str(r), entrants[i].label, means[i].text()] for r, i in zip(ranks, order, strict=True)]
     # Long names would not fit above the columns, so both ways round are numbered.
-    numbers = [str(number) for number in range(1, len(order) + 1)]
+    numbers = [str(number) for number in range(1, min(len(order), _CROSS_TABLE) + 1)]
     grid = [
-        [f"{number} {entrants[i].label}", *("-" if t is None else f"{t:.0f}" for t in row)]
-        for number, i, row in zip(numbers, order, totals, strict=True)
+        [f"{number} {entrants[i].label}"]
+        + ["-" if total is None else f"{total:.0f}" for total in row[:_CROSS_TABLE]]
+        for number, i, row in zip(numbers, order, totals, strict=False)
     ]
+    note = "The row's total in a game against the column."
+    if len(order) > _CROSS_TABLE:
+        note += f" These are the best {_CROSS_TABLE}: --json has all."
     tables = [
         Table("Ranking", ["Rank", "Strategy", "A round"], rows, conditions(rules, games)),
-        Table("Cross table", ["", *numbers], grid, "The row's total in a game against the column."),
+        Table("Cross table", ["", *numbers], grid, note),
     ]
     return Summary({"ranking": ranking, "cross_table": totals} | _played(rules, games), tables)

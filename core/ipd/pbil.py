@@ -1,6 +1,6 @@
 """Population-based incremental learning (Baluja, 1994), with standard and guided mutation."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,6 +13,9 @@ from evolab.core.jit import jitable, kernel
 from evolab.core.rng import draw, unit
 
 _MEMBERS, _POOL, _GAMES, _SHIFTS, _RECORD = map(np.uint64, range(5))  # random streams
+# Numba would compile `play_all` and `sample` a second time for plain literals.
+_WITHIN: Any = np.False_
+_RECORDED: Any = np.int64(RECORDED)
 
 
 class PBIL(NamedTuple):
@@ -53,21 +56,15 @@ def evolve(
             others = chances if pbil.mutate_all else probabilities
             pool = sample(others, pbil.memory, pbil.pool, draw(stream, _POOL))
             opponents = as_players(pool, pbil.memory)
-        tally, _ = play_all(
-            as_players(members, pbil.memory),
-            opponents,
-            np.bool_(False),
-            rules.rounds,
-            rules.noise,
-            draw(stream, _GAMES),
-        )
+        candidates, games = as_players(members, pbil.memory), draw(stream, _GAMES)
+        tally, _ = play_all(candidates, opponents, _WITHIN, rules.rounds, rules.noise, games)
         _, best, worst = assess(tally, len(opponents), rules, report)
         learn(probabilities, members, best, worst, pbil)
         shift(probabilities, pbil, draw(stream, _SHIFTS))
         guide[0, 0], guide[0, 1] = members[best, 0], members[best, 1]
     chances = mutated(probabilities, guide, pbil, stop > 0) if pbil.mutate_all else probabilities
     stream = draw(key, np.uint64(stop))
-    return report, sample(chances, pbil.memory, np.int64(RECORDED), draw(stream, _RECORD))
+    return report, sample(chances, pbil.memory, _RECORDED, draw(stream, _RECORD))
 
 
 @jitable

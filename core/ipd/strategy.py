@@ -46,7 +46,8 @@ def looks_like_genome(text: str) -> bool:
     """Whether `text` is meant as a genome, though perhaps a faulty one, and not as a name."""
     bare = _SEPARATORS.sub("", text).upper()
     moves = max(bare.count("0") + bare.count("1"), bare.count("C") + bare.count("D"))
-    return moves >= min(MEMORIES) - 1 and moves >= 0.8 * len(bare)
+    nearly = moves >= min(MEMORIES) - 1 and moves >= 0.8 * len(bare)
+    return nearly or bool(re.fullmatch("[01]+", bare))
 
 
 def parse_genome(text: str) -> str:

@@ -15,7 +15,7 @@ from evolab.core.display import Plot, Summary
 from evolab.core.ipd.bits import Floats
 from evolab.core.lab.ipd.comparison import Comparison, Runs, compare, ratio_plot
 from evolab.core.lab.ipd.jackknife import Resampled, combine
-from evolab.core.lab.ipd.settings import READINGS
+from evolab.core.lab.ipd.settings import READINGS, GASettings
 from evolab.core.lab.model import Arm, Experiment
 from evolab.core.stats import family_level, judge, verdict_table
 
@@ -34,7 +34,7 @@ class Claim(NamedTuple):
 
 
 class _Ratios:
-    """Finds the comparison of a PBIL arm with its GA. Raises LookupError if there is none."""
+    """Finds the comparison of a PBIL arm with its GA. Raises KeyError if there is none."""
 
     def __init__(self, arms: list[Arm], comparisons: list[Comparison]) -> None:
         self._arms = arms
@@ -46,7 +46,7 @@ class _Ratios:
             matches = all(getattr(arm.settings, k, None) == v for k, v in settings.items())
             if matches and group in (arm.sweep, arm.name) and self._arms[0].name == "ga":
                 return self._comparisons[ga, arm.name]
-        raise LookupError(group)
+        raise KeyError(group)
 
     def late(self, group: str, **settings: Any) -> Resampled:
         return self.of(group, **settings).ratio_over(*LATE)
@@ -69,7 +69,7 @@ def paper_comparisons(experiment: Experiment, runs: Runs, threads: int) -> list[
 def paper_verdicts(arms: list[Arm], comparisons: list[Comparison]) -> Summary:
     claims, effects = list(_claims(_Ratios(arms, comparisons))), {}
     for claim in claims:
-        with suppress(LookupError):
+        with suppress(KeyError):
             effects[claim] = claim.effect()
     level = family_level(len(effects))
     verdicts = [
@@ -81,14 +81,13 @@ def paper_verdicts(arms: list[Arm], comparisons: list[Comparison]) -> Summary:
         f"(early) the first twelfth. Each interval is at {100 * level:.3g}%, so that together they "
         "hold at 95%. A claim that names no reading has no mutation, and is the same under both."
     )
-    untested = (
-        f"The arms of this experiment test {len(effects)} of the paper's {len(claims)} claims."
-    )
-    return Summary(
-        {"verdicts": to_builtins(verdicts)},
-        [verdict_table(verdicts, note)] if verdicts else [],
-        notes=[f"{untested} ipd-paper tests them all."] if len(effects) < len(claims) else [],
-    )
+    notes = []
+    if len(effects) < len(claims):
+        notes.append(f"These arms test {len(effects)} of the {len(claims)} claims in ipd-paper.")
+    if verdicts and arms[0].settings != GASettings(generations=300, record_every=1):
+        notes.append("The settings are not the paper's, so the verdicts speak of these runs alone.")
+    tables = [verdict_table(verdicts, note)] if verdicts else []
+    return Summary({"verdicts": to_builtins(verdicts)}, tables, notes=notes)
 
 
 def _claims(r: _Ratios) -> Iterator[Claim]:
@@ -200,7 +199,7 @@ def _jitter(ratios: Floats) -> Any:
 def paper_figures(arms: list[Arm], comparisons: list[Comparison]) -> list[Plot]:
     r, plots = _Ratios(arms, comparisons), []
     for name, title, lines in _figures():
-        with suppress(LookupError):
+        with suppress(KeyError):
             found = {label: r.of(group, **settings) for label, (group, settings) in lines.items()}
             plots.append(ratio_plot(f"ipd-{name}", title, found))
     return plots

@@ -10,7 +10,7 @@ from evolab.core.display import Plot, Series
 from evolab.core.ipd.bits import Floats, Words
 from evolab.core.ipd.fitness import RECORDED
 from evolab.core.ipd.game import play_all
-from evolab.core.ipd.rules import earnings, origin
+from evolab.core.ipd.rules import Rules, earnings, origin
 from evolab.core.lab.ipd.jackknife import Resampled, combine
 from evolab.core.lab.ipd.runs import recorded_players
 from evolab.core.lab.model import Arm, RunRecord
@@ -21,9 +21,7 @@ Runs = Mapping[str, list[RunRecord]]
 Places = NDArray[np.int64]
 
 MOST_POINTS = 300
-# A point costs the product of the two arms' runs. Comparing fewer points, past 30 runs a side,
-# keeps the cost in proportion to the runs.
-_RUNS_BY_POINTS = 30 * MOST_POINTS
+FEWEST_POINTS = 12
 RATIO_LIMIT = 1000.0  # what a ratio is held to when a side scores nothing
 
 
@@ -60,10 +58,10 @@ def compare(
     a_spent, b_spent = (
         np.array(min((run.curve.games for run in side), key=len)) for side in (a_runs, b_runs)
     )
-    most = min(points, max(2, round(_RUNS_BY_POINTS / (len(a_runs) * len(b_runs)) ** 0.5)))
+    rules = a.settings.rules
+    most = min(points, _affordable_points(len(a_runs) * len(b_runs), rules))
     a_places, b_places = _equal_places(a_spent, b_spent, most)
     a_players, b_players = recorded(a, a_runs, a_places), recorded(b, b_runs, b_places)
-    rules = a.settings.rules
 
     def play(point: int) -> Places:
         key = np.uint64(derive_key(seed, a.name, b.name, int(a_places[point])))
@@ -108,6 +106,13 @@ def ratio_plot(name: str, title: str, lines: Mapping[str, Comparison]) -> Plot:
     note = f"Above 1, {first} is ahead. Bands are 95% intervals, resampling runs on both sides."
     y_label = f"Relative mean fitness of {first}"
     return Plot(name, title, "Evaluations a run", y_label, series, reference=1.0, note=note)
+
+
+def _affordable_points(pairings: int, rules: Rules) -> int:
+    """A point costs the product of the two arms' runs. Comparing at fewer points, past 30 runs a
+    side or 150 noisy rounds, keeps the comparison cheaper than the runs themselves."""
+    weight = pairings**0.5 / 30 * (rules.rounds / 150 if rules.noise else 1)
+    return max(FEWEST_POINTS, round(MOST_POINTS / weight))
 
 
 def _equal_places(a: Places, b: Places, most: int) -> tuple[Places, Places]:

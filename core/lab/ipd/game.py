@@ -50,11 +50,12 @@ class PrisonersDilemma:
         return summary
 
 
-def _spelt_out(panel: list[str | int] | str, saves: Saves) -> list[str]:
+def _spelt_out(panel: object, saves: Saves) -> list[str]:
     """Classics by their names and all else as genomes, so that no later edit changes a run."""
-    entries = panel.split(",", MAX_PANEL) if isinstance(panel, str) else map(str, panel)
+    entries = panel if isinstance(panel, list | tuple) else str(panel).split(",")
+    texts = [text for text in map(str, entries) if text.strip()]
     try:
-        found = resolve_strategies([entry for entry in entries if entry.strip()], saves)
+        found = resolve_strategies(texts[: MAX_PANEL + 1], saves)
     except InputError as error:
         raise type(error)(f"In 'panel': {error}") from None
     if len(found) > MAX_PANEL:

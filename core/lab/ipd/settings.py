@@ -1,6 +1,6 @@
 """An arm's settings. The defaults are those of the paper's Table 1."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, field
 
@@ -51,9 +51,9 @@ class _Common(GameSettings, frozen=True, kw_only=True):
     memory: Annotated[
         int, Meta(ge=1, le=3, description="Rounds remembered: a genome of 6, 20 or 70 characters.")
     ] = 3
-    # A genome of 6 or 20 characters that was typed without quotes arrives as a number.
+    # A list or text with commas, and a number for an unquoted genome. Resolved, a list of text.
     panel: Annotated[
-        Annotated[list[str | int], Meta(max_length=MAX_PANEL)] | str,
+        Any,
         Meta(description="Fixed opponents: names, genomes or 'classics'. Empty: the population."),
     ] = field(default_factory=list)
     record_every: Annotated[

@@ -4,7 +4,6 @@ from itertools import combinations
 from typing import Any
 
 import numpy as np
-from msgspec import to_builtins
 
 from evolab.core.display import Summary, Table
 from evolab.core.ipd.game import play_all
@@ -79,11 +78,11 @@ def _arm_results(arm: Arm, runs: list[RunRecord], score: Estimate, seed: int) ->
         "generations": arm.settings.generations,
         "evaluations": evaluations(arm.settings),
         "score": score.value,
-        "interval": score.interval and list(score.interval),
+        "interval": score.interval,
     }
     for metric in ("fitness", "cooperation"):
         final = _final(runs, metric)
-        results |= {metric: final.value, f"{metric}_interval": to_builtins(final.interval)}
+        results |= {metric: final.value, f"{metric}_interval": final.interval}
     return results | ({"mutate": reading} if (reading := _reading(arm)) else {})
 
 
@@ -144,7 +143,7 @@ def _comparison_results(comparison: Comparison) -> dict[str, Any]:
         "a": comparison.a,
         "b": comparison.b,
         "ratio": ratio.value,
-        "interval": ratio.interval and list(ratio.interval),
+        "interval": ratio.interval,
         "evaluations": comparison.evaluations[:, -1].tolist(),
     }
 
@@ -158,6 +157,8 @@ def _comparison_table(comparisons: list[Comparison]) -> Table:
         "The strategies that A recorded play all of B's, at the last point that both budgets "
         "reach. Above 1, A is ahead. The 95% interval resamples runs on both sides."
     )
+    if any(" and " in row[-1] for row in rows):
+        note += " Two counts are the nearest that the arms recorded: 'record_every' can align them."
     return Table("Relative mean fitness", ["A", "B", "A over B", "At evaluations"], rows, note)
 
 

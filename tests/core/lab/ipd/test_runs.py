@@ -88,6 +88,7 @@ def test_a_panel_is_spelt_out_so_that_it_stands_alone(saves):
         ({"reward": float("nan")}, "'reward' accepts a number"),
         ({"learning_rate": 0.1}, "no setting 'learning_rate'"),
         ({"panel": ["tit-for-tot"]}, "Did you mean 'TitForTat'"),
+        ({"panel": 101}, "In 'panel': A genome has 70 characters"),
         ({"panel": "classics," * 100}, "up to 1,000"),
         ({"generations": 10**8}, "at most 100,000 data points|'record_every'"),
         ({"record_every": 10**5, "generations": 10**6}, "'record_every' is at most"),
