@@ -21,7 +21,7 @@ def draw_tree(tree: Tree) -> str:
 
 
 def formula(tree: Tree) -> str:
-    """The tree in ordinary notation, with no more brackets than arithmetic needs."""
+    """The tree in ordinary notation, in which `x / 0` is still 1."""
     return fold(tree, _infix)[0]
 
 

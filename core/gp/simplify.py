@@ -5,8 +5,6 @@ what is known of the values below it. Terminals are taken to be whole numbers fr
 """
 
 import math
-from collections import Counter
-from functools import reduce
 from typing import NamedTuple
 
 from evolab.core.gp.tree import MAX_DEPTH, Tree, depth, fold, is_number, number_token
@@ -14,6 +12,8 @@ from evolab.core.gp.tree import MAX_DEPTH, Tree, depth, fold, is_number, number_
 MOST = 255.0
 _EXACT = 2.0**52  # sums and products of whole numbers are exact up to here
 _ONE: Tree = ("1",)
+
+Terms = dict[Tree, tuple[int, float]]  # each term's count, and the greatest size of its value
 
 
 class _Known(NamedTuple):
@@ -24,6 +24,8 @@ class _Known(NamedTuple):
     high: float
     least: float  # no value but 0 is smaller in size
     whole: bool
+    arguments: tuple["_Known", ...] = ()
+    sum_of: Terms | None = None
 
     @property
     def size(self) -> float:
@@ -36,6 +38,10 @@ class _Known(NamedTuple):
     @property
     def exact(self) -> bool:
         return self.whole and self.size < _EXACT
+
+    @property
+    def terms(self) -> Terms:
+        return self.sum_of or {self.tree: (1, self.size)}
 
     def equals(self, value: float) -> bool:
         return self.low == self.high == value
@@ -50,39 +56,39 @@ def simplify(tree: Tree) -> Tree:
 
 
 def _visit(token: str, *arguments: _Known) -> _Known:
-    known = _rewritten(token, *arguments) or _bounded(token, *arguments)
+    if not arguments:
+        return _number(float(token)) if is_number(token) else _Known((token,), 0, MOST, 1, True)
+    if (same := _rewritten(token, *arguments)) is not None:
+        return same
+    known = _bounded(token, *arguments)
     if known.low == known.high:
         return _number(known.low)
-    if token in "+-*" and known.exact:
-        collected = _collected(known.tree)
-        return known._replace(tree=collected) if len(collected) < len(known.tree) else known
+    if known.exact and all(argument.exact for argument in arguments):
+        return _collected(known)
     return known
 
 
 def _rewritten(token: str, *arguments: _Known) -> _Known | None:
     """What the function always gives, where that is one of its arguments or a number."""
-    if token == "if":
-        test, then, otherwise = arguments
-        if then.tree == otherwise.tree or test.low > 0:
-            return then
-        return otherwise if test.high <= 0 else None
-    if not arguments:
-        return None
-    a, b = arguments
+    a, b = arguments[-2:]
     same = a.tree == b.tree
     match token:
+        case "if" if same or arguments[0].low > 0:
+            return a
+        case "if" if arguments[0].high <= 0:
+            return b
         case "+" if a.equals(0):
             return b
         case "+" | "-" if b.equals(0):
             return a
         case "-" if same and a.finite:
-            return _number(0)
+            return _number(0.0)
         case "*" if a.equals(1):
             return b
         case "*" | "/" if b.equals(1):
             return a
         case "/" if b.equals(0) or (same and a.finite):
-            return _number(1)
+            return _number(1.0)
         case "min" | "max" if same or a.high <= b.low:
             return a if token == "min" else b
         case "min" | "max" if b.high <= a.low:
@@ -92,14 +98,9 @@ def _rewritten(token: str, *arguments: _Known) -> _Known | None:
 
 def _bounded(token: str, *arguments: _Known) -> _Known:
     """Rounding keeps order, so the operation on the arguments' bounds gives true bounds."""
-    if not arguments:
-        return _number(float(token)) if is_number(token) else _Known((token,), 0, MOST, 1, True)
-    tree = (token, *(node for argument in arguments for node in argument.tree))
-    unknown = _Known(tree, -math.inf, math.inf, 0, False)  # it may even be NaN
+    tree = sum((argument.tree for argument in arguments), (token,))
     a, b = arguments[-2:]
-    if not (a.finite and b.finite):
-        return unknown
-    whole, least = a.whole and b.whole, min(a.least, b.least)
+    whole, least = a.whole and b.whole and token != "/", min(a.least, b.least)
     pairs = [(x, y) for x in (a.low, a.high) for y in (b.low, b.high)]
     match token:
         case "+" | "-":
@@ -108,82 +109,66 @@ def _bounded(token: str, *arguments: _Known) -> _Known:
         case "*":
             ends, least = [x * y for x, y in pairs], a.least * b.least
         case "/" if b.low > 0 or b.high < 0:
-            ends, least, whole = [x / y for x, y in pairs], a.least / b.size, False
-        case "/" if b.least > 0:
-            ends = [1, a.size / b.least, -a.size / b.least]
-            least, whole = min(1, a.least / b.size), False
+            ends, least = [x / y for x, y in pairs], a.least / b.size
         case "/":
-            return unknown
+            most = a.size / b.least if b.least else math.inf
+            ends, least = [1, most, -most], min(1, a.least / b.size)
         case "if":
             ends = [a.low, a.high, b.low, b.high]
         case _:
             ends = [min(pair) if token == "min" else max(pair) for pair in pairs]
-    if not all(map(math.isfinite, ends)):
-        return unknown
-    return _Known(tree, min(ends), max(ends), 1 if whole else least, whole)
+    if not (a.finite and b.finite and all(map(math.isfinite, ends))):
+        return _Known(tree, -math.inf, math.inf, 0, False)  # it may even be NaN
+    return _Known(tree, min(ends), max(ends), 1 if whole else least, whole, arguments)
 
 
 def _number(value: float) -> _Known:
-    return _Known((number_token(value),), value, value, abs(value) or 1, float(value).is_integer())
+    whole = float(value).is_integer()
+    terms = {_ONE: (int(value), 1.0)} if whole else None
+    return _Known((number_token(value),), value, value, abs(value) or 1, whole, (), terms)
 
 
-def _collected(tree: Tree) -> Tree:
-    """The same whole number, with like terms gathered: `a + b + a - b` is `2 * a`."""
-    terms = _terms(tree)
-    if sum(abs(n) * fold(term, _bounded).size for term, n in terms.items()) >= _EXACT:
-        return tree
-    signed = sorted(((n < 0, _times(abs(n), term)) for term, n in terms.items() if n), key=_sign)
-    if not signed:
-        return ("0",)
-    negative, first = signed[0]
-    start = ("-", "0", *first) if negative else first
-    return reduce(lambda sum, term: ("+-"[term[0]], *sum, *term[1]), signed[1:], start)
+def _collected(known: _Known) -> _Known:
+    """A whole number with like terms gathered, if that is shorter: `a + b + a - b` is `2 * a`."""
+    token, (a, b) = known.tree[0], known.arguments[-2:]
+    if token in ("+", "-"):
+        parts = [(a, 1), (b, 1 if token == "+" else -1)]
+    elif token == "*" and (a.low == a.high or b.low == b.high):
+        parts = [(b, int(a.low)) if a.low == a.high else (a, int(b.low))]
+    else:
+        return known
+    terms: Terms = {}
+    for part, factor in parts:
+        for term, (count, size) in part.terms.items():
+            terms[term] = (terms.get(term, (0, 0))[0] + factor * count, size)
+    terms = {term: (count, size) for term, (count, size) in terms.items() if count}
+    if sum(abs(count) * size for count, size in terms.values()) >= _EXACT:
+        return known
+    if terms.keys() <= {_ONE}:
+        return _number(terms.get(_ONE, (0, 0))[0])
+    if len(tree := _sum(terms)) < len(known.tree):
+        return known._replace(tree=tree, arguments=(), sum_of=terms)
+    return known._replace(sum_of=terms)
 
 
-def _sign(term: tuple[bool, Tree]) -> bool:
-    return term[0]
+def _sum(terms: Terms) -> Tree:
+    def times(count: int, term: Tree) -> Tree:
+        return (str(count),) if term == _ONE else term if count == 1 else ("*", str(count), *term)
 
-
-def _times(count: int, term: Tree) -> Tree:
-    return (str(count),) if term == _ONE else term if count == 1 else ("*", str(count), *term)
-
-
-def _terms(tree: Tree) -> Counter[Tree]:
-    """A whole-numbered tree as whole multiples of other trees."""
-
-    def visit(token: str, *parts: tuple[_Known, Counter[Tree]]) -> tuple[_Known, Counter[Tree]]:
-        known = _bounded(token, *(part for part, _ in parts))
-        terms = Counter({known.tree: 1})
-        if not (known.exact and all(part.exact for part, _ in parts)):
-            return known, terms
-        if is_number(token):
-            terms = Counter({_ONE: int(known.low)})
-        elif token in "+-":
-            terms = parts[0][1].copy()
-            (terms.update if token == "+" else terms.subtract)(parts[1][1])
-        elif token == "*":
-            for (factor, _), (_, other) in (parts, parts[::-1]):
-                if factor.low == factor.high:
-                    terms = Counter({term: n * int(factor.low) for term, n in other.items()})
-        return known, terms
-
-    return fold(tree, visit)[1]
+    (first, (count, _)), *rest = sorted(terms.items(), key=lambda item: item[1][0] < 0)
+    signs = ("+" if count > 0 else "-" for _, (count, _) in reversed(rest))
+    others = (node for term, (count, _) in rest for node in times(abs(count), term))
+    return (*signs, *times(count, first), *others)
 
 
 def _without_offset_or_scale(known: _Known) -> _Known | None:
-    """At the root only order matters: `x + 3` and `2 * x` choose as `x` does, where x is exact."""
+    """At the root only order matters: `x + 3` and `2 * x` choose as a small whole `x` does."""
     token = known.tree[0]
-    if token not in "+-*/":
+    if not known.arguments or token not in ("+", "-", "*", "/"):
         return None
-    a, b = fold(known.tree, _with_arguments)[1]
-    for rest, number in ((a, b), (b, a)) if token in "+*" else ((a, b),):
-        value = number.low
-        if value == number.high and rest.whole and rest.size < 2.0**30 and abs(value) < 2.0**20:
-            if token in "+-" or value > 2.0**-20:
-                return rest
+    a, b = known.arguments
+    for rest, number in ((a, b), (b, a)) if token in ("+", "*") else ((a, b),):
+        modest = number.low == number.high and number.size < 2.0**20 and rest.size < 2.0**30
+        if modest and rest.whole and (token in ("+", "-") or number.low > 2.0**-20):
+            return rest
     return None
-
-
-def _with_arguments(token: str, *parts: tuple[_Known, list[_Known]]) -> tuple[_Known, list[_Known]]:
-    arguments = [known for known, _ in parts]
-    return _bounded(token, *arguments), arguments

@@ -33,7 +33,7 @@ class Othello:
         return structs.replace(arm, settings=resolved(arm.settings, saves))
 
     def steps(self, settings: OthelloSettings) -> int:
-        return settings.attempts * (settings.generations + 1)
+        return settings.most_attempts * (settings.generations + 1)
 
     def games(self, settings: OthelloSettings) -> int:
         return most_games(settings)

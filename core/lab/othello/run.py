@@ -74,7 +74,7 @@ class OthelloRun:
     @property
     def done(self) -> bool:
         now, settings = self._state, self._settings
-        spent = now.generation == settings.generations and now.attempt == settings.attempts
+        spent = now.generation == settings.generations and now.attempt == settings.most_attempts
         return now.succeeded or spent
 
     def step(self) -> Point:
@@ -198,7 +198,7 @@ def most_games(settings: OthelloSettings) -> int:
     again = settings.generations if settings.steady_state and fresh else 0
     attempt = (settings.generations + 1) * (each + settings.curve_games) + again * each
     validation = (HALL_SIZE + LAST_FINALISTS) * settings.validation_games * fresh
-    return settings.attempts * attempt + validation + len(BUILT_IN) * settings.test_games
+    return settings.most_attempts * attempt + validation + len(BUILT_IN) * settings.test_games
 
 
 def _packed(population: Population) -> tuple[bytes, ...]:

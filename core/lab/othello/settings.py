@@ -109,8 +109,6 @@ class OthelloSettings(Breeding, frozen=True):
             raise InputError("The paper's protocol is one game, so 'opponents' takes one player.")
         if self.pool and not isinstance(self.seeding, bool):
             raise InputError("With a 'pool', 'seeding' accepts true or false.")
-        if self.attempts > 1 and not self.termination_fitness:
-            raise InputError("'attempts' above 1 needs a 'termination_fitness' to aim for.")
 
     @property
     def mix(self) -> dict[str, float]:
@@ -119,6 +117,10 @@ class OthelloSettings(Breeding, frozen=True):
         if not isinstance(given, dict):
             given = dict.fromkeys([given] if isinstance(given, str) else given, 1.0)
         return {name: weight for name, weight in given.items() if weight}
+
+    @property
+    def most_attempts(self) -> int:
+        return self.attempts if self.termination_fitness else 1
 
     @property
     def leaves(self) -> tuple[str, ...]:

@@ -34,12 +34,23 @@ def score_over_runs(outcomes: Sequence[Outcome], opponent: str) -> Estimate:
     return Estimate(mean.value, (max(low, 0.0), min(high, 1.0)))
 
 
+def with_margin(estimate: Estimate, digits: int = 3) -> str:
+    """Narrower than an interval. Where that is lopsided, the margin is its longer side."""
+    if estimate.interval is None:
+        return estimate.text(digits)
+    margin = max(abs(end - estimate.value) for end in estimate.interval)
+    return f"{estimate.value:.{digits}f}±{margin:.{digits}f}"
+
+
 def arms_summary(experiment: Experiment, runs: Mapping[str, list[RunRecord]]) -> Summary:
     results = {arm.name: _arm_results(arm, runs[arm.name]) for arm in experiment.arms}
     rows = []
     for arm in experiment.arms:
         outcomes = outcomes_of(runs[arm.name])
-        cells = [_cell(outcomes, opponent) for opponent in BUILT_IN]
+        cells = [
+            with_margin(score_over_runs(outcomes, name)) + "*" * (name in arm.settings.mix)
+            for name in BUILT_IN
+        ]
         rows.append([arm.name, str(len(outcomes)), *cells])
     note = (
         f"The mean over runs, with its 95% margin. * marks an opponent met in training. "
@@ -131,12 +142,6 @@ def _leaders(experiment: Experiment, results: Mapping[str, Any]) -> list[Arm]:
     for arm in experiment.arms:
         groups.setdefault(arm.sweep or arm.name, []).append(arm)
     return [max(arms, key=merit) for arms in groups.values()]
-
-
-def _cell(outcomes: Sequence[Outcome], opponent: str) -> str:
-    score = score_over_runs(outcomes, opponent)
-    margin = max(abs(end - score.value) for end in score.interval or [score.value])
-    return f"{score.value:.3f}±{margin:.3f}{'*' * outcomes[0].scores[opponent].trained}"
 
 
 def _success_table(arms: Sequence[Arm], results: Mapping[str, Any]) -> Table:
