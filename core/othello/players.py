@@ -101,7 +101,7 @@ class Player:
         return [square for square, value in values.items() if best in (value, None)]
 
     def choose(
-        self, position: Position, rng: np.random.Generator | None = None, noise: float = 0.0
+        self, position: Position, rng: "np.random.Generator | None" = None, noise: float = 0.0
     ) -> int:
         """A move. With `noise` it is sometimes random and ties are drawn; else the first best."""
         if not position.moves:

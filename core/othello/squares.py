@@ -46,11 +46,8 @@ class Squares(Struct, frozen=True, cache_hash=True):
 
     def shifted(self, files: int, ranks: int) -> "Squares":
         """Moved so many files towards h and ranks towards 8. What leaves the board is lost."""
-        landing = sum(
-            1 << square
-            for square in range(64)
-            if 0 <= square % 8 - files < 8 and 0 <= square // 8 - ranks < 8
-        )
+        rank = sum(1 << file for file in range(8) if 0 <= file - files < 8)
+        landing = sum(rank << 8 * row for row in range(8) if 0 <= row - ranks < 8)
         return Squares(ROTATE, (self,), (8 * ranks + files) % 64) & landing
 
     def neighbours(self) -> "Squares":
