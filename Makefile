@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench screenshots
+.PHONY: run test lint bench docs
 
 run: .venv/.run
 	@$(BIN)/evolab $(ARGS)
@@ -18,8 +18,9 @@ lint: .venv/.dev
 bench: .venv/.bench
 	$(BIN)/python -m benchmarks $(ARGS)
 
-screenshots: .venv/.dev
-	$(BIN)/python docs/screenshots.py
+docs: .venv/.dev
+	$(BIN)/python -m docs.settings
+	$(BIN)/python -m docs.screenshots
 
 $(BIN)/python:
 	@$(PYTHON) -m venv .venv

@@ -51,8 +51,7 @@ def finish(runner: Runner, folder: Path | None, as_json: bool) -> None:
         signal.signal(signal.SIGTERM, before)
     assert summary is not None  # nothing here calls stop()
     if as_json:
-        place = {"id": runner.id, "path": str(runner.path), "seconds": runner.seconds}
-        print_json(place | {"results": summary.results})
+        print_json(runner.answer(summary))
         return
     print_summary(summary, as_json=False)
     say(f"\nFinished in {runner.seconds:.1f} s. Settings and curves are in {runner.path}")

@@ -1,5 +1,6 @@
 """The `evolab` command. Each subcommand is imported only when it is run."""
 
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -91,6 +92,8 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     words = sys.argv[1:] if arguments is None else arguments
     # Our matrices are small: BLAS's own threads would only spin on the cores that evolve.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):  # an ASCII pipe must not choke on a name
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         build(words)(words, exit_on_error=False, print_error=False)
         sys.stdout.flush()

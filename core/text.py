@@ -28,8 +28,10 @@ def read_text(path: Path, megabytes: int) -> str:
     """A text file in UTF-8, UTF-16 or Windows-1252, with plain line ends."""
     from charset_normalizer import from_bytes
 
-    encodings = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
-    match = from_bytes(read_bytes(path, megabytes), cp_isolation=encodings, threshold=1).best()
+    encodings = ["utf_8", "utf_16", "cp1252"]
+    matches = from_bytes(read_bytes(path, megabytes), cp_isolation=encodings, threshold=1)
+    # The first that fits: the library's own ranking goes by language, and garbles short names.
+    match = min(matches, key=lambda match: encodings.index(match.encoding), default=None)
     if match is None:
         raise InputError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252.")
     return str(match).replace("\r\n", "\n").replace("\r", "\n")

@@ -17,6 +17,8 @@ from evolab.core.settings import describe, read_settings
 from evolab.core.store.saves import Saves
 from evolab.core.text import excerpt
 
+Source = str | Path | Mapping[str, Any]
+
 MAX_ARMS = 500
 MAX_RUNS = 100_000
 MAX_POINTS = 20_000_000
@@ -46,15 +48,18 @@ class ArmKeys(Struct, frozen=True):
 
 
 def load_experiment(
-    name_or_path: str | Path, saves: Saves, changes: Iterable[str] = (), seed: int | None = None
+    source: Source, saves: Saves, changes: Iterable[str] = (), seed: int | None = None
 ) -> Experiment:
-    """A built-in experiment or a file, after `--set` changes."""
-    document = read_document(name_or_path)
+    """A built-in experiment, a file or a document, after `--set` changes."""
+    if isinstance(source, Mapping):
+        name, document = "experiment", tidied(source)
+    else:
+        name, document = Path(source).stem, read_document(source)
     for change in changes:
         apply_change(document, change)
     if seed is not None:
         document["seed"] = seed
-    return build_experiment(document, saves, Path(name_or_path).stem)
+    return build_experiment(document, saves, name)
 
 
 def build_experiment(

@@ -4,6 +4,7 @@ import time
 from collections import deque
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import closing
+from typing import Any
 
 import msgspec
 
@@ -81,6 +82,11 @@ class Runner:
     def seconds(self) -> float:
         """Time spent on the experiment, in this process and earlier ones."""
         return self._status.seconds
+
+    def answer(self, summary: Summary) -> dict[str, Any]:
+        """What programs get of a finished experiment."""
+        place = {"id": self.id, "path": str(self.path), "seconds": self.seconds}
+        return place | {"results": summary.results}
 
     def pause(self) -> None:
         self._paused = True

@@ -1,0 +1,135 @@
+"""evolab from Python. Each function returns what its command prints with `--json`."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from evolab.core.errors import InputError, suggest
+from evolab.core.ipd.match import play_match
+from evolab.core.lab import mine as mining
+from evolab.core.lab.experiment import Source, load_experiment
+from evolab.core.lab.ipd.settings import GameSettings
+from evolab.core.lab.model import Run, game_named
+from evolab.core.lab.othello.tournament import match_summary
+from evolab.core.lab.report import write_report
+from evolab.core.lab.runner import Runner, run_key
+from evolab.core.lab.workers import worker_count
+from evolab.core.mining.mine import DEFAULT_SIZE
+from evolab.core.othello.record import Kind
+from evolab.core.settings import read_settings
+from evolab.core.store import features
+from evolab.core.store.champions import resolve_player
+from evolab.core.store.imports import import_files
+from evolab.core.store.ledger import Labels
+from evolab.core.store.saves import Saves
+from evolab.core.store.strategies import resolve_strategy
+
+Folder = str | Path | None
+
+
+def run(
+    experiment: Source = "tour",
+    *changes: str,
+    seed: int | None = None,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    saves: Folder = None,
+) -> dict[str, Any]:
+    """Runs a built-in experiment, a file or a dict. `changes` are as for `--set`."""
+    resolved = load_experiment(experiment, Saves(saves), changes, seed)
+    return _finish(Runner.create(resolved, Saves(saves), workers, scheduler))
+
+
+def resume(
+    run_id: str, *, workers: int | None = None, scheduler: str | None = None, saves: Folder = None
+) -> dict[str, Any]:
+    """Finishes an interrupted experiment."""
+    return _finish(Runner.resume(run_id, Saves(saves), workers, scheduler))
+
+
+def report(run_id: str, *, saves: Folder = None) -> Path:
+    """Draws an experiment's figures and HTML page, and gives the page's path."""
+    return write_report(run_id, Saves(saves))
+
+
+def start(
+    experiment: Source,
+    *changes: str,
+    arm: str | None = None,
+    number: int = 1,
+    state: Any = None,
+    seed: int | None = None,
+    saves: Folder = None,
+) -> Run:
+    """One run of one arm (by default the first), for you to step. Nothing is saved."""
+    resolved = load_experiment(experiment, Saves(saves), changes, seed)
+    arms = {each.name: each for each in resolved.arms}
+    if arm is not None and arm not in arms:
+        raise InputError(f"There is no arm '{arm}'.{suggest(arm, arms)}")
+    chosen = resolved.arms[0] if arm is None else arms[arm]
+    key = run_key(resolved.seed, chosen.name, number - 1)
+    return game_named(chosen.game).start(chosen.settings, key, state, worker_count(None))
+
+
+def match_ipd(
+    a: str, b: str, *, games: int | None = None, seed: int = 0, saves: Folder = None, **rules: float
+) -> dict[str, Any]:
+    """Two strategies, by name or genome. `rules` are `rounds`, `noise` and the four payoffs."""
+    first, second = (resolve_strategy(text, Saves(saves)) for text in (a, b))
+    checked = read_settings(GameSettings, rules).rules
+    return _plain(play_match(first, second, checked, games, seed).results)
+
+
+def match_othello(
+    a: str,
+    b: str,
+    *,
+    games: int | None = None,
+    noise: float = 0.1,
+    seed: int = 0,
+    workers: int | None = None,
+    saves: Folder = None,
+) -> dict[str, Any]:
+    """Two players, by name or as trees. The score is `a`'s."""
+    first, second = (resolve_player(text, Saves(saves)) for text in (a, b))
+    return _plain(match_summary(first, second, games, noise, seed, worker_count(workers)).results)
+
+
+def import_games(
+    *files: str | Path, kind: Kind = "unknown", saves: Folder = None
+) -> dict[str, Any]:
+    """Adds game files, or folders of them, to the saves. `kind` is for sides that they leave open."""
+    labels = read_settings(Labels, {"kind": kind})
+    return _plain(import_files(Saves(saves), list(map(Path, files)), labels))
+
+
+def mine(
+    *players: str,
+    size: int = DEFAULT_SIZE,
+    test: str | Path | None = None,
+    save: str | None = None,
+    saves: Folder = None,
+) -> dict[str, Any]:
+    """Mines these players' saved games, or with no names everyone's, and saves a terminal set."""
+    file = None if test is None else Path(test)
+    return _plain(mining.mine(Saves(saves), players or None, size, file, save).results)
+
+
+def add_feature(
+    name: str, squares: str | Iterable[str], *, mirrored: bool = False, saves: Folder = None
+) -> None:
+    """Saves a set of squares. `my_NAME` and `opp_NAME` then count each side's discs on it."""
+    text = squares if isinstance(squares, str) else " ".join(squares)
+    features.add_feature(Saves(saves), name, text, mirrored)
+
+
+def _finish(runner: Runner) -> dict[str, Any]:
+    summary = runner.run()
+    assert summary is not None  # nothing else holds the runner, to stop it
+    return runner.answer(summary)
+
+
+def _plain(results: object) -> dict[str, Any]:
+    return msgspec.json.decode(msgspec.json.encode(results), type=dict[str, Any])

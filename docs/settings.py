@@ -1,0 +1,46 @@
+"""Writes settings.md from the settings themselves, so that the two cannot drift apart."""
+
+import json
+from pathlib import Path
+
+from evolab.core.lab.experiment import ArmKeys, ExperimentKeys
+from evolab.core.lab.ipd.settings import GASettings, PBILSettings
+from evolab.core.lab.othello.settings import OthelloSettings
+from evolab.core.settings import describe
+
+HEAD = """# Settings
+
+Every key of an [experiment file](experiments.md), of `--set` and of the app's forms. Chances are
+fractions, not percentages. `make docs` writes this page from the source.
+"""
+
+
+def settings_page():
+    ga, pbil = describe(GASettings), describe(PBILSettings)
+    both = {
+        name: setting for name, setting in ga.items() if _row(setting) in map(_row, pbil.values())
+    }
+    both = {"algorithm": ga["algorithm"]} | both
+    sections = {
+        "The experiment": describe(ExperimentKeys),
+        "Any arm": describe(ArmKeys),
+        "[Prisoner's dilemma](ipd.md)": both,
+        "The GA": {name: ga[name] for name in ga if name not in both},
+        "PBIL": {name: pbil[name] for name in pbil if name not in both},
+        "[Othello GP](gp.md)": describe(OthelloSettings),
+    }
+    page = [HEAD]
+    for title, settings in sections.items():
+        page += [f"## {title}\n", "| Key | Default | Meaning | Accepts |", "|---|---|---|---|"]
+        page += [*map(_row, settings.values()), ""]
+    return "\n".join(page)
+
+
+def _row(setting):
+    unset = setting.default in (None, "", [], (), {})
+    default = "" if unset else f"`{json.dumps(setting.default)}`"
+    return f"| `{setting.name}` | {default} | {setting.help} | {setting.accepts} |"
+
+
+if __name__ == "__main__":
+    Path(__file__).with_suffix(".md").write_text(settings_page(), encoding="utf-8")
