@@ -9,6 +9,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, cast
 
+from textual import events
 from textual.app import App, ComposeResult, SystemCommand
 from textual.binding import Binding
 from textual.containers import Container
@@ -22,6 +23,7 @@ from evolab.tui.actions import actions
 from evolab.tui.live import LiveRuns
 from evolab.tui.tab import PlayAgainst, ShowFeatures, StartGP, Tab
 from evolab.tui.themes import DARK, LIGHT
+from evolab.tui.typeahead import TypeAhead
 from evolab.tui.widgets.bars import KeyBar, StatusBar, TabBar
 from evolab.tui.widgets.dialogs import Prompt
 from evolab.tui.work import reporting
@@ -52,9 +54,8 @@ class EvolabApp(App[None]):
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (110, "-medium"), (170, "-wide")]
     VERTICAL_BREAKPOINTS = [(0, "-short"), (34, "-tall")]
     BINDINGS = [
-        # With priority, so that a key typed straight after reaches the new tab.
         *(
-            Binding(f"f{n},alt+{n}", f"show_tab('{name}')", f"Go to {title}", False, priority=True)
+            Binding(f"f{n},alt+{n}", f"show_tab('{name}')", f"Go to {title}", show=False)
             for n, (name, title) in enumerate(TABS.items(), 1)
         ),
         Binding("right_square_bracket", "next_tab(1)", "Next tab", show=False),
@@ -73,6 +74,7 @@ class EvolabApp(App[None]):
         self.tab: Tab | None = None
         self.live = LiveRuns(self)
         self.animation_level = "none"  # a key's effect is on screen in the next frame
+        self._type_ahead = TypeAhead(self)
         self._first_tab = tab or next(iter(TABS))
         self._first_player = player
         self.register_theme(DARK)
@@ -114,6 +116,10 @@ class EvolabApp(App[None]):
         sys.setswitchinterval(0.0005)  # how long a key waits for a busy thread to yield the GIL
         loop = asyncio.get_running_loop()
         signal.signal(signal.SIGTERM, lambda *_: loop.call_soon_threadsafe(self.exit))
+
+    async def on_event(self, event: events.Event) -> None:
+        if not self._type_ahead.holds(event):
+            await super().on_event(event)
 
     def on_unmount(self) -> None:
         self.live.close()
@@ -185,9 +191,6 @@ class EvolabApp(App[None]):
 
     def action_toggle_dark(self) -> None:
         self.theme = LIGHT.name if self.current_theme.dark else DARK.name
-
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        return action not in ("show_tab", "help", "choose_player") or self.screen is self.main
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         """The palette holds every binding that applies, wherever the focus is."""

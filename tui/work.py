@@ -14,7 +14,7 @@ from textual.widget import Widget
 from evolab.core.errors import EvolabError
 
 T = TypeVar("T")
-_NAME = "evolab-work"
+_OURS = "evolab-work"
 
 
 @contextmanager
@@ -45,21 +45,20 @@ def work(
     async def run() -> None:
         with reporting(node):
             try:
-                result = await asyncio.to_thread(job)
+                then = partial(done or id, await asyncio.to_thread(job))
             except EvolabError as error:
                 if failed is None:
                     raise
-                failed(error)
-            else:
-                if done is not None and node.is_attached:
-                    done(result)
+                then = partial(failed, error)
+            if not node._pruning:  # a dialog that is closing has lost its widgets
+                then()
 
-    node.run_worker(partial(run), _NAME, group, description=busy, exclusive=True)
+    node.run_worker(partial(run), busy, group, description=_OURS, exclusive=True)
 
 
 def busy_with(node: DOMNode) -> list[str]:
     """The `busy` text of every job that the app is waiting for."""
-    return [job.description for job in node.workers if job.name == _NAME and job.description]
+    return [job.name for job in node.workers if job.description == _OURS and job.name]
 
 
 class Poll(Generic[T]):

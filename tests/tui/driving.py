@@ -10,6 +10,8 @@ from textual.keys import _character_to_key, key_to_character
 from evolab.tui.app import EvolabApp
 
 PATIENCE = 90  # seconds: enough to compile the kernels on a busy machine
+SMALL_GP = {"population": 8, "generations": 5, "games": 2}
+SMALL_GP |= {"curve_games": 2, "validation_games": 2, "test_games": 2}
 
 
 @asynccontextmanager
@@ -45,14 +47,17 @@ async def until(pilot, condition):
     await settle(pilot)
 
 
+def send_key(app, key):
+    """Pilot's own `press` waits for an idle process, in vain while one evolves."""
+    event = Key(_character_to_key(key), key) if len(key) == 1 else Key(key, key_to_character(key))
+    event.set_sender(app)
+    app.post_message(event)
+
+
 async def press(pilot, *keys):
     """Presses each key and waits for what it sets off."""
     for key in keys:
-        # Pilot's own `press` waits for an idle process, which takes a second while one evolves.
-        event = _key_event(key)
-        event.set_sender(pilot.app)
-        pilot.app._driver.send_message(event)
-        await asyncio.sleep(0)
+        send_key(pilot.app, key)
         await settle(pilot)
 
 
@@ -70,9 +75,3 @@ def screen_text(app):
 
 def notices(app):
     return [notice.message for notice in app._notifications]
-
-
-def _key_event(key):
-    if len(key) == 1:
-        return Key(_character_to_key(key), key)
-    return Key(key, key_to_character(key))

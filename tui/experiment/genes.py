@@ -1,7 +1,9 @@
 """A bar for each gene: how likely it is to say "defect"."""
 
+from bisect import bisect
 from collections.abc import Sequence
-from itertools import groupby
+from functools import cache
+from itertools import pairwise
 
 from rich.segment import Segment
 from rich.style import Style
@@ -34,62 +36,57 @@ class Genes(Widget):
     def __init__(self) -> None:
         super().__init__(classes="panel")
         self.values: Sequence[float] = ()
-        self._pointer: int | None = None
+        self._pointer = -1  # the gene under the mouse
 
     def show(self, probabilities: Sequence[float]) -> None:
         self.values = probabilities
         self._explain()
         self.refresh()
 
-    def _genes(self) -> list[int | None]:
-        """The gene in each column."""
+    def _edges(self) -> list[int]:
+        """Where each bar starts, and the last ends. They are equal unless that wastes room."""
         count, width = len(self.values), self.size.width
-        if count == 0 or width < count:
-            return [column * count // width if count else None for column in range(width)]
-        starts = [gene * width // count for gene in range(count + 1)]
-        bar = max(width // count - (width >= 3 * count), 1)
-        if width < 2 * count - 8:
-            starts = [gene + (width - count) // 2 for gene in range(count + 1)]
-        elif width < 2 * count:
-            bar = 2
-        genes: list[int | None] = [None] * width
-        for gene in range(count):
-            for column in range(starts[gene], min(starts[gene] + bar, starts[gene + 1])):
-                genes[column] = gene
-        return genes
+        spare = width % count if count < width and width % count < 0.3 * width else 0
+        return [spare // 2 + gene * (width - spare) // count for gene in range(count + 1)]
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
         place = event.get_content_offset(self)
-        self._pointer = None if place is None else self._genes()[place.x]
+        self._pointer = (
+            bisect(self._edges(), place.x) - 1 if place is not None and self.values else -1
+        )
         self._explain()
 
     def on_leave(self) -> None:
-        self._pointer = None
+        self._pointer = -1
         self._explain()
 
     def _explain(self) -> None:
         text, gene = self.LEGEND, self._pointer
-        if gene is not None and gene < len(self.values):
+        if 0 <= gene < len(self.values):
             meaning = gene_meaning(gene, len(self.values))
             text = f"gene {gene}, {meaning}: defects {self.values[gene]:.0%}"
         if self.border_subtitle != text:
             self.border_subtitle = Content(text)
 
     def render_line(self, y: int) -> Strip:
-        base, height = self.rich_style, self.size.height
-        cooperate, defect = (
-            Color.parse(series_look(n, self.app.current_theme.dark)[1]) for n in (4, 5)
+        (width, height), base = self.size, self.rich_style
+        if not self.values:
+            return Strip.blank(width, base)
+        edges, styles = (
+            self._edges(),
+            _styles(self.background_colors[1], self.app.current_theme.dark),
         )
-        track = self.background_colors[1].blend(cooperate, 0.1).rich_color
-        segments = []
-        for gene, run in groupby(self._genes()):
-            width = len(list(run))
-            if gene is None:
-                segments.append(Segment(" " * width, base))
-                continue
-            value = self.values[gene]
+        segments = [Segment(" " * edges[0], base)]
+        for value, (left, right) in zip(self.values, pairwise(edges), strict=True):
             level = 1 + round(value * (8 * height - 1)) - 8 * (height - 1 - y)
-            colour = cooperate.blend(defect, round(value * 8) / 8).rich_color
-            style = base + Style(color=colour, bgcolor=track)
-            segments.append(Segment(EIGHTHS[min(max(level, 0), 8)] * width, style))
-        return Strip(segments)
+            bar = EIGHTHS[min(max(level, 0), 8)] * (right - left)
+            segments.append(Segment(bar, styles[round(value * 8)]))
+        return Strip([*segments, Segment(" " * (width - edges[-1]), base)], width)
+
+
+@cache
+def _styles(background: Color, dark: bool) -> list[Style]:
+    """Nine steps from the colour of cooperating to that of defecting."""
+    cooperate, defect = (Color.parse(series_look(slot, dark)[1]) for slot in (4, 5))
+    track = background.blend(cooperate, 0.1).rich_color
+    return [Style(color=cooperate.blend(defect, n / 8).rich_color, bgcolor=track) for n in range(9)]

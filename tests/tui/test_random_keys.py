@@ -1,0 +1,92 @@
+"""Keys, clicks, pastes and resizes at random, over every tab and dialog."""
+
+import asyncio
+import os
+import random
+
+import pytest
+from textual import events
+
+from evolab.core.store.drafts import SavedDraft, write_draft
+from evolab.tui.app import TABS
+from tests.tui.driving import SMALL_GP, running, send_key, settle
+
+STEPS = int(os.environ.get("EVOLAB_RANDOM_STEPS", 1000))
+SEEDS = range(int(os.environ.get("EVOLAB_RANDOM_SEEDS", 2)))
+
+MOVING = ["up", "down", "left", "right", "tab", "shift+tab", "pageup", "pagedown", "home", "end"]
+ANSWERS = ["enter", "enter", "space", "y", "backspace", "delete", "ctrl+u"]
+RARE = ["ctrl+t", "ctrl+n", "ctrl+p", "ctrl+c", "?", "[", "]"]
+# No slash or tilde, so that whatever is exported stays in the test's folder.
+LETTERS = "abcdefghijklmnopqrstuvwxyzF1234567890.,+-|=' é界"
+PASTES = ["f5d6c3d3c4", "[bold]x[", "\x1b[2J", "=1+1", "nan", "-1", "", "2 | 3", "(+ my_discs 10)"]
+SIZES = [(80, 24), (80, 24), (100, 30), (140, 40), (200, 60), (40, 12), (8, 3)]
+SMALL = {"ipd": {"algorithm": "pbil", "pool": 4, "generations": 400}, "othello": SMALL_GP}
+
+
+def mouse(app, chance):
+    x, y = chance.randrange(app.size.width), chance.randrange(app.size.height)
+    if y == app.size.height - 1:
+        x //= 2  # Quit is at the far right
+    kinds = chance.choice(
+        [[events.MouseDown, events.MouseUp]] * 4
+        + [[events.MouseMove], [events.MouseScrollDown], [events.MouseScrollUp]]
+    )
+    for kind in kinds:
+        app.post_message(kind(None, x, y, 0, 0, 1, False, False, False))
+
+
+def key(app, chance):
+    """Mostly a key that does something here, so that the walk gets deep into each tab."""
+    in_palette = type(app.screen).__name__ == "CommandPalette"
+    bound = [
+        key
+        for key, active in app.screen.active_bindings.items()
+        if active.node is not app and "ctrl" not in key and "super" not in key
+    ]
+    kinds = {
+        "bound": (bound or MOVING, 30),
+        "moving": (MOVING, 10),
+        "answer": (ANSWERS, 18),
+        "letter": (LETTERS, 12),
+        "escape": (["escape"], 30 if in_palette else 10),
+        "tab": ([f"f{number}" for number in range(1, 7)], 5),
+        "rare": (RARE, 1.5),
+    }
+    pools, weights = zip(*kinds.values(), strict=True)
+    return chance.choice(chance.choices(pools, weights)[0])
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+async def test_the_app_survives_random_use(saves, tmp_path, monkeypatch, seed):
+    monkeypatch.chdir(tmp_path)
+    for game, arm in SMALL.items():
+        document = {"game": game, "runs": 2, "arms": {"a": arm, "[b]": arm}}
+        write_draft(saves, game, SavedDraft("small", document))
+    chance, screens = random.Random(seed), set()
+    async with running(saves, notices=True) as pilot:
+        app = pilot.app
+        monkeypatch.setattr(app, "exit", lambda *_, **__: None)  # the palette has Quit too
+        for _ in range(STEPS):
+            roll = chance.random()
+            if roll < 0.01:
+                await pilot.resize_terminal(*chance.choice(SIZES))
+            elif roll < 0.03:
+                app.post_message(events.Paste(chance.choice(PASTES)))
+            elif roll < 0.15:
+                mouse(app, chance)
+            else:
+                send_key(app, key(app, chance))
+            # Often the next step comes before this one has had its effect.
+            if chance.random() < 0.7:
+                await asyncio.sleep(0)
+                await asyncio.gather(*(w.wait() for w in app.workers if w.group == "type-ahead"))
+            screens.add(type(app.screen).__name__)
+            if app._exception is not None:
+                break
+            for live in app.live:
+                if live.experiment.name != "small":
+                    live.stop()  # a built-in experiment would take minutes
+        await settle(pilot)
+    assert set(app.tabs) == set(TABS)
+    assert len(screens) >= 8
