@@ -52,13 +52,15 @@ def peer_edgar(table: list[int]) -> Values:
     return values
 
 
-def peer_game(edgar: list[Values], tree_turn: bool, noise: float, rng: random.Random) -> int:
+def peer_game(
+    edgar: list[Values], tree_turn: bool, noise: float, rng: random.Random, tree: Values = peer_tree
+) -> int:
     """The tree's lead in discs at the end."""
     board, number = Board(), 0
     while (moves := board.get_legal_moves_vec()) or not board.is_game_over():
         if moves:
             if len(moves) > 1 and rng.random() >= noise:
-                values = peer_tree(board) if tree_turn else edgar[number](board)
+                values = tree(board) if tree_turn else edgar[number](board)
                 top = max(values)
                 if values.count(top) == 1:
                     moves = [moves[values.index(top)]]
