@@ -13,7 +13,7 @@ from evolab.core.othello.game import parse_transcript
 from evolab.core.othello.players import Player
 from evolab.core.othello.session import Session, Setup
 from evolab.core.store.champions import resolve_player
-from evolab.core.store.logbook import Logbook, Unfinished, unfinished_games
+from evolab.core.store.logbook import Logbook, LoggedGame, game_left, unfinished_games
 from evolab.tui import play_keys
 from evolab.tui import play_words as words
 from evolab.tui.board import Board, Scene
@@ -37,7 +37,7 @@ class PlayTab(Tab):
     def compose(self) -> ComposeResult:
         self._view = GameView()
         self._logbook = Logbook(self.saves)
-        self._offer: Unfinished | None = None
+        self._offer: LoggedGame | None = None
         self._file = ""  # the first half of a typed square
         self._warned = ""
         yield self._view
@@ -93,7 +93,7 @@ class PlayTab(Tab):
             session.paste(game)
         self._sit(session, opponent)
 
-    def _resume(self, game: Unfinished) -> None:
+    def _resume(self, game: LoggedGame) -> None:
         opponent = self._opponent(Setup.of(game.history.start, self.player))
         self._sit(self._logbook.resume(game.path), opponent)
 
@@ -108,12 +108,11 @@ class PlayTab(Tab):
         self._turns.proceed()
 
     def _look_for_unfinished(self) -> None:
-        def offer(game: Unfinished | None) -> None:
-            self._offer = game if game and game.latest else None
+        def offer(game: LoggedGame | None) -> None:
+            self._offer = game
             self._draw()
 
-        games = unfinished_games(self.saves, self.player)
-        self.work(lambda: next(games, None), offer, group="offer")
+        self.work(partial(game_left, self.saves, self.player), offer, group="offer")
 
     def _retry(self) -> None:
         if self._logbook.problem:
@@ -157,7 +156,7 @@ class PlayTab(Tab):
             return Remark(text, (("r", "Resume it"),), "$text-accent")
         return words.advice(self.session)
 
-    def _offered(self) -> Unfinished | None:
+    def _offered(self) -> LoggedGame | None:
         return None if self.session.can_undo or self.session.can_redo else self._offer
 
     def _idle_actions(self) -> set[str]:
@@ -243,7 +242,7 @@ class PlayTab(Tab):
             self._resume(offer)
 
     def action_open(self) -> None:
-        def choose(games: list[Unfinished]) -> None:
+        def choose(games: list[LoggedGame]) -> None:
             if not games:
                 raise InputError(f"{self.player} has no other unfinished game.")
             named = {
@@ -253,8 +252,8 @@ class PlayTab(Tab):
             pick = Pick("Unfinished games", list(named), lambda name: self._resume(named[name]))
             self.app.push_screen(pick)
 
-        games = unfinished_games(self.saves, self.player)
-        self.work(lambda: list(games), choose, group="open", busy="Looking for unfinished games")
+        search = partial(unfinished_games, self.saves, self.player)
+        self.work(search, choose, group="open", busy="Looking for unfinished games")
 
     def action_copy(self) -> None:
         self.app.copy_to_clipboard(self.session.game.transcript)

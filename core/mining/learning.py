@@ -45,6 +45,8 @@ def learning_curve(player: str, records: Sequence[Record], notes: Sequence[Note]
     }
     tables = [_notes_table(notes, places), _games_table(player, games), _means_table(curves)]
     remarks = [_trend(discs)]
+    if len(opponents := {record.sides[1 - _side(record, player)] for record in games}) > 1:
+        remarks.append(f"The games were against {len(opponents)} different opponents.")
     if left_out := len(records) - len(games):
         remarks.append(
             f"Games left out: {left_out:,} (unfinished, resigned, or mostly pasted or helped)."

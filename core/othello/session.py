@@ -44,10 +44,6 @@ class Setup:
     colour: Colour = "black"
     varied: bool = True
 
-    def __post_init__(self) -> None:
-        if self.second_person and name_key(self.player) == name_key(self.opponent):
-            raise InputError("The two people need different names.")
-
     @classmethod
     def of(cls, start: Start, player: str) -> "Setup":
         """The setup of a game that `player` is in."""
@@ -56,6 +52,8 @@ class Setup:
         return cls(player, other, not start.opponent, "black" if black else "white", start.varied)
 
     def start(self) -> Start:
+        if self.second_person and name_key(self.player) == name_key(self.opponent):
+            raise InputError("The two people need different names.")
         kind: Kind = "person" if self.second_person else "program"
         me: tuple[str, Kind] = self.player, "person"
         other = excerpt(self.opponent, MAX_NAME), kind

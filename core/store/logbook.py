@@ -11,7 +11,7 @@ from evolab.core.othello.board import SQUARE_NAMES
 from evolab.core.othello.events import Event, History, Move, Start
 from evolab.core.othello.features import Registry, feature_values
 from evolab.core.othello.game import Position
-from evolab.core.othello.replay import endings
+from evolab.core.othello.replay import MAX_MOVES, endings
 from evolab.core.othello.session import Session, Setup
 from evolab.core.store.features import saved_registry
 from evolab.core.store.game_log import GameLog, is_open
@@ -21,10 +21,9 @@ from evolab.core.store.sessions import histories, intact_log, log_paths
 RECENT = 200  # the logs that are searched for unfinished games
 
 
-class Unfinished(NamedTuple):
+class LoggedGame(NamedTuple):
     path: Path
     history: History
-    latest: bool  # the player has begun no game since
 
 
 class Logbook:
@@ -90,25 +89,38 @@ class Logbook:
         self.flush()
 
 
-def unfinished_games(saves: Saves, player: str) -> Iterator[Unfinished]:
-    """The games that `player` can take up again, the last begun first."""
-    latest = True
-    for path in reversed(log_paths(saves)[-RECENT:]):
+def unfinished_games(saves: Saves, player: str) -> list[LoggedGame]:
+    """The games that `player` can take up again, the last played first."""
+    return [game for game in _recent_games(saves, player) if _goes_on(game.history)]
+
+
+def game_left(saves: Saves, player: str) -> LoggedGame | None:
+    """The game that `player` played last, if it is unfinished."""
+    game = next(_recent_games(saves, player), None)
+    return game if game and _goes_on(game.history) else None
+
+
+def _recent_games(saves: Saves, player: str) -> Iterator[LoggedGame]:
+    for path in sorted(log_paths(saves), key=_changed)[: -RECENT - 1 : -1]:
         with suppress(SaveError):
             history = _history(path)
-            if history.line and history.start.seats(player):
-                if is_open(saves, history.start.game):
-                    continue
-                if not history.resigned and _goes_on(history.transcript):
-                    yield Unfinished(path, history, latest)
-                latest = False
+            start = history.start
+            if history.line and start.seats(player) and not is_open(saves, start.game):
+                yield LoggedGame(path, history)
 
 
-def _goes_on(transcript: str) -> bool:
-    if len(transcript) == 120:
+def _changed(path: Path) -> int:
+    try:
+        return path.stat().st_mtime_ns
+    except OSError:  # deleted just now
+        return 0
+
+
+def _goes_on(history: History) -> bool:
+    if history.resigned or len(history.transcript) == 2 * MAX_MOVES:
         return False
-    [ending] = endings([transcript])
-    return 2 * ending.moves == len(transcript) and not ending.over
+    [ending] = endings([history.transcript])
+    return 2 * ending.moves == len(history.transcript) and not ending.over
 
 
 def _history(path: Path) -> History:

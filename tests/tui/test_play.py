@@ -222,6 +222,15 @@ async def test_the_game_follows_a_renaming_but_not_another_player(saves):
     assert games == [("Ada", "f5"), ("Bo", "d3")]
 
 
+async def test_two_people_who_are_merged_can_finish_their_game(saves):
+    async with running(saves, "play") as pilot:
+        await two_people(pilot)
+        await press(pilot, *"f5?")
+        rewrite_logs(saves, lambda name: "Player")
+        await press(pilot, "escape", *"d6")
+    assert (logged(saves).white, logged(saves).transcript) == ("Player", "f5d6")
+
+
 async def test_a_deleted_game_leaves_the_board(saves):
     async with running(saves, "play") as pilot:
         await press(pilot, *"f5?")

@@ -133,7 +133,7 @@ def test_an_empty_or_endless_note_is_refused(text):
 
 def test_two_people_need_two_names():
     with pytest.raises(InputError, match="different names"):
-        Setup("Ada", " ADA", second_person=True)
+        Setup("Ada", " ADA", second_person=True).start()
 
 
 @given(st.lists(st.sampled_from(["undo", "redo", "hint", "resign", *range(8)]), max_size=40))

@@ -14,7 +14,7 @@ from evolab.core.othello.game import parse_transcript
 from evolab.core.othello.session import Setup
 from evolab.core.store.features import add_feature
 from evolab.core.store.game_log import rewrite_logs
-from evolab.core.store.logbook import Logbook, unfinished_games
+from evolab.core.store.logbook import Logbook, game_left, unfinished_games
 from evolab.core.store.saves import Saves
 from evolab.core.store.sessions import is_log, log_paths, parse_log, read_sessions
 from tests.sittings import WIPEOUT, disk_full_at, play
@@ -86,16 +86,17 @@ def test_a_resumed_game_keeps_its_hint_its_redo_and_its_file(saves):
     assert (record.transcript, record.assisted) == ("f5d6c3d3c4", (4,))
 
 
-def test_only_a_players_own_open_ended_games_are_unfinished(saves):
+def test_only_a_players_last_game_is_offered_but_older_ones_can_be_opened(saves):
     older = logged(saves, "f5d6")
     logged(saves, "d3c5", "Bo")
-    assert [(game.path, game.latest) for game in unfinished_games(saves, "Ada")] == [(older, True)]
-    older = older.rename(older.with_name("2020-01-01.jsonl"))
+    assert game_left(saves, "Ada").path == older
+    os.utime(older, (1, 1))
     logged(saves, WIPEOUT)
     logbook = Logbook(saves)
     play(logbook.begin(Setup("Ada")), "f5").resign()
     logbook.close()
-    assert [(game.path, game.latest) for game in unfinished_games(saves, "Ada")] == [(older, False)]
+    assert game_left(saves, "Ada") is None
+    assert [game.path for game in unfinished_games(saves, "Ada")] == [older]
 
 
 @pytest.mark.parametrize("cut", [1, 2, 40, 900])
@@ -119,7 +120,7 @@ def test_a_damaged_line_costs_one_decision_and_the_file_is_left_alone(saves):
     log = read_sessions(saves)
     assert (log.records[0].transcript, log.records[0].assisted) == ("f5d6c3d3", (2,))
     assert log.problems == [f"Line 4 of {path} is damaged and was passed over."]
-    assert not list(unfinished_games(saves, "Ada"))
+    assert not unfinished_games(saves, "Ada")
     assert str(path) in rewrite_logs(saves, str.upper)[0]
     assert path.read_bytes() == damaged
 
@@ -139,7 +140,7 @@ def test_a_log_with_an_illegal_move_is_named(saves):
     path.write_text(path.read_text().replace("f5d6", "f5a1"))
     log = read_sessions(saves)
     assert not log.records and "move 2 is illegal" in log.problems[0]
-    assert not list(unfinished_games(saves, "Ada"))
+    assert not unfinished_games(saves, "Ada")
 
 
 def test_a_full_disk_is_reported_and_nothing_is_lost_once_there_is_room(saves):
@@ -164,7 +165,7 @@ def test_two_apps_never_have_the_same_game(saves):
         play(one, mine)
         play(other, theirs)
     assert sorted(transcripts(saves)) == ["d3c5", "f5d6"]
-    assert not list(unfinished_games(saves, "Ada"))
+    assert not unfinished_games(saves, "Ada")
     first.close()
     [game] = unfinished_games(saves, "Ada")
     assert second.resume(game.path).game.transcript == "f5d6"
