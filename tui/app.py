@@ -63,6 +63,7 @@ class EvolabApp(App[None]):
         Binding("question_mark", "help", "Help", show=False, tooltip="Explain this tab"),
         Binding("ctrl+n", "choose_player", "Change the player's name", show=False),
         Binding("ctrl+t", "toggle_dark", "Switch between light and dark", show=False),
+        Binding("ctrl+c", "quit", show=False),
         Binding("ctrl+q", "quit", "Quit", show=False, priority=True, tooltip="Save all and quit"),
     ]
 
@@ -112,7 +113,7 @@ class EvolabApp(App[None]):
         # A full collection stalls the screen for 0.1 s once Numba is loaded, and drawing sets one
         # off every few seconds. Once a minute is enough.
         gc.set_threshold(2000, 10, 1_000_000)
-        self.set_interval(60, gc.collect)
+        self.set_interval(60, lambda: gc.collect())
         sys.setswitchinterval(0.0005)  # how long a key waits for a busy thread to yield the GIL
         loop = asyncio.get_running_loop()
         signal.signal(signal.SIGTERM, lambda *_: loop.call_soon_threadsafe(self.exit))

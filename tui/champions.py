@@ -96,6 +96,7 @@ class ChampionsScreen(Dialog):
                 items, rows, cursor = [first, *items], [["(not saved)", ""], *rows], 0
             self._items = items
             self.query_one(VerticalScroll).display = bool(items)
+            self.query_one(RowList).styles.max_height = len(rows) + 1
             self.query_one(RowList).show(["Name", "v EDGAR"], rows, cursor)
 
         work(self, self._shelf.items, show, group="list")

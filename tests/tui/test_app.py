@@ -6,7 +6,9 @@ import sys
 import pytest
 from textual.binding import Binding
 
+from benchmarks.app import opened
 from evolab.core import jit
+from evolab.core.store.runs import list_runs
 from evolab.tui.app import TABS, EvolabApp
 from tests.tui.driving import answer, notices, press, running, screen_text, send_key, settle, until
 
@@ -109,3 +111,16 @@ async def test_compiling_is_announced(saves, monkeypatch):
         assert "Compiling" not in screen_text(pilot.app)
         monkeypatch.setattr(jit, "_compiling", [object()])
         await until(pilot, lambda: "Compiling the kernels" in screen_text(pilot.app))
+
+
+@pytest.mark.parametrize("ending", ["SIGTERM", "ctrl+c"])
+def test_on_a_terminal_it_ends_cleanly_with_its_experiment_saved(saves, ending):
+    with opened(saves.path) as terminal:
+        terminal.type("", "watch them evolve")
+        terminal.type(".", "Games played")
+        if ending == "SIGTERM":
+            terminal.process.terminate()
+        terminal.type("\x03" * (ending == "ctrl+c"), "\x1b[?1049l")  # back to the shell's screen
+        assert terminal.process.wait(60) == 0
+    [status] = list_runs(saves)[0].values()
+    assert status.status == "interrupted" and status.fraction > 0

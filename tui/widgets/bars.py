@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Mapping
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from textual import events
@@ -83,7 +84,10 @@ class StatusBar(Bar):
 
     def render(self) -> Content:
         left = Content.styled(f" {printable(self.busy)}", "$text-accent")
-        path = printable(str(self.app.saves.path))
+        folder = self.app.saves.path
+        if folder.is_relative_to(home := Path.home()):
+            folder = "~" / folder.relative_to(home)
+        path = printable(str(folder))
         room = self.size.width - left.cell_length - len("  saves  ")
         if room < 12:
             return self.spread(left, Content())

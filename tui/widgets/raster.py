@@ -46,7 +46,10 @@ class Raster:
         self._reference = plot.reference
         self._series = [_arrays(series) for series in plot.series]
         xs = np.concatenate([series[0] for series in self._series])
-        ys = np.concatenate([part for series in self._series for part in series[1:]])
+        ys = np.concatenate([series[1] for series in self._series])
+        if ys.size and (reach := np.ptp(ys)):  # a very wide band may not flatten the lines
+            edges = np.concatenate([edge for series in self._series for edge in series[2:]])
+            ys = np.append(ys, edges.clip(ys.min() - reach, ys.max() + reach))
         self._whole_x = bool((xs == xs.round()).all())
         self._x = _span(np.append(xs, [x for x, _ in plot.marks]), 0)
         self._y = _span(np.append(ys, [] if plot.reference is None else plot.reference), 0.03)
