@@ -42,7 +42,7 @@ class Forest(NamedTuple):
         nodes = slice(self.starts[index], self.starts[index + 1])
         tokens = (*FUNCTIONS, "", *self.terminals)
         pairs = zip(self.codes[nodes].tolist(), self.values[nodes].tolist(), strict=True)
-        return tuple(tokens[code] or number_token(value) for code, value in pairs)
+        return tuple([tokens[code] or number_token(value) for code, value in pairs])
 
     def take(self, indices: ArrayLike) -> "Forest":
         """The trees at `indices`, in that order."""

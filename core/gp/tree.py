@@ -46,8 +46,10 @@ def fold(tree: Tree, visit: Callable[..., T]) -> T:
     """Builds a value from the leaves up: `visit(token, *values of its children)`."""
     stack: list[T] = []
     for token in reversed(tree):
-        children = [stack.pop() for _ in range(FUNCTIONS.get(token, 0))]
-        stack.append(visit(token, *children))
+        if arity := FUNCTIONS.get(token):
+            stack[-arity:] = [visit(token, *stack[: -arity - 1 : -1])]
+        else:
+            stack.append(visit(token))
     return stack[0]
 
 
@@ -57,12 +59,20 @@ def depth(tree: Tree) -> int:
 
 
 def format_tree(tree: Tree) -> str:
-    def text(token: str, *children: str) -> str:
-        if not children:
-            return token
-        return f"( {token} {' '.join(children)}{')' if children[-1].endswith(')') else ' )'}"
-
-    return fold(tree, text)
+    words, wanted = [], []  # how many arguments each open bracket still lacks
+    for token in tree:
+        if token in FUNCTIONS:
+            words.append(f"( {token}")
+            wanted.append(FUNCTIONS[token])
+            continue
+        closing = ""
+        while wanted and wanted[-1] == 1:
+            wanted.pop()
+            closing += ")"
+        if wanted:
+            wanted[-1] -= 1
+        words.append(f"{token} {closing}" if closing else token)
+    return " ".join(words)
 
 
 def parse_tree(text: str) -> Tree:

@@ -4,6 +4,8 @@ Subtree crossover alone tunes numbers badly when fitness is noisy. These do what
 strategy does: nudge every weight, and average the parents'.
 """
 
+from typing import Any
+
 import numpy as np
 
 from evolab.core.gp.forest import ADD, DIVIDE, MULTIPLY, NUMBER, SUBTRACT
@@ -140,14 +142,14 @@ def gather(
         at = copy(codes, values, scratch[term], subtree_end(codes, scratch[term]), at)
     if level(codes, draft, at, scratch)[1] > rules.max_depth:
         return -1
-    if _alike(codes, values, start, draft, size):
+    if _alike(codes, values, start, draft, at - draft):
         return -1
     copy(codes, values, draft, at, start)
     return 0
 
 
 @jitable
-def _open_term(codes: Codes, values: Values, at: int, sums: int, weight: float) -> int:
+def _open_term(codes: Codes, values: Values, at: int, sums: Any, weight: float) -> int:
     """Writes `sums` of `( +`, and then `( * weight`."""
     for node in range(at, at + sums):
         codes[node], values[node] = ADD, 0.0

@@ -39,7 +39,7 @@ KEYS: dict[str, tuple[str, Any]] = {
     "UseADFs": ("", False),
 }
 # In the order of their numbers: evolab's name, then gpjpp's and other spellings.
-CHOICES = {
+CHOICES: dict[str, list[tuple[str, ...]]] = {
     "CreationType": [
         ("variable",),
         ("full", "Grow"),

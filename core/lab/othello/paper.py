@@ -141,13 +141,13 @@ def _verdicts(results: Sequence[Result]) -> list[Verdict]:
     ):
         if name not in sets or "original" not in sets:
             continue
-        both, runs = (sets[name], sets["original"]), len(sets[name])
+        own, base, runs = sets[name], sets["original"], len(sets[name])
         logs = difference_estimate(
-            *([math.log(r.nodes) for r in side] for side in both), level=level
+            [math.log(r.nodes) for r in own], [math.log(r.nodes) for r in base], level
         )
         ends = logs.interval
         ratio = Estimate(math.exp(logs.value), ends and (math.exp(ends[0]), math.exp(ends[1])))
-        margin = difference_estimate(*([r.margin for r in side] for side in both), level=level)
+        margin = difference_estimate([r.margin for r in own], [r.margin for r in base], level)
         verdicts += [
             judge(cheaper, ratio, runs, "nodes a generation, over original's", null=1, above=False),
             judge(plays, margin, runs, "margin in discs, less original's", null=0, above=better),

@@ -1,5 +1,6 @@
 """One run of genetic programming: a step is a generation, and the end is a tested champion."""
 
+from collections.abc import Container
 from functools import partial
 from typing import Any
 
@@ -12,7 +13,7 @@ from evolab.core.gp.lineage import Lineage
 from evolab.core.gp.population import Generation, Population, first_generation, next_generation
 from evolab.core.gp.tree import depth, format_tree, parse_tree, terminals_of
 from evolab.core.lab.model import Point
-from evolab.core.lab.othello.arena import LEAGUE_NOISE, Arena, Mix, training_stages
+from evolab.core.lab.othello.arena import LEAGUE_NOISE, Arena, training_stages
 from evolab.core.lab.othello.settings import OthelloSettings
 from evolab.core.othello.match import play_match
 from evolab.core.othello.players import BUILT_IN, Player, built_in_player, tree_player
@@ -21,6 +22,7 @@ from evolab.core.store.champions import HALL_OF_FAME, Score
 
 HALL_SIZE = 12  # the best trees of evenly spaced generations
 LAST_FINALISTS = 12  # those of the last generation, which join the hall's to be validated
+_KINDS = ("<u2", "<f8", "<u4", "<f8")  # of a saved population's codes, numbers, starts and fitness
 
 
 class Contender(Struct, frozen=True):
@@ -97,7 +99,7 @@ class OthelloRun:
             now.finalists = [self._contender(bred, member) for member in order[:LAST_FINALISTS]]
         key = derive_key(self._key, "curve", now.steps)
         tree = population.trees.take(order[:1])
-        score = arena.scores(tree, self._steady_opponents(), key, settings.curve_games)[0]
+        score = arena.scores(tree, arena.opponents(hall=[]), key, settings.curve_games)[0]
         now.steps += 1
         metrics = {"score": float(score), **population.statistics(), "nodes": arena.nodes - nodes}
         return Point(now.steps - 1, arena.games, {k: round(v, 6) for k, v in metrics.items()})
@@ -162,17 +164,13 @@ class OthelloRun:
             return Contender(tree, float(fitness[member]), before.lineage)
         return Contender(tree, float(fitness[member]), bred.lineage(member, self._state.steps))
 
-    def _steady_opponents(self) -> Mix:
-        """The mix without the hall of fame, against which scores could not be compared."""
-        return self._arena.opponents([])
-
     def _validate(self) -> tuple[Contender, float]:
         now, settings = self._state, self._settings
         finalists = list({c.tree: c for c in (*now.finalists, *now.hall)}.values())
         trees = Forest.of([parse_tree(c.tree) for c in finalists], self._terminals)
-        mix = self._steady_opponents()
-        if list(settings.mix) == [HALL_OF_FAME]:
-            mix = self._arena.opponents([contender.tree for contender in now.hall])
+        # Each run has its own hall, so scores compare across runs only without it.
+        only_hall = list(settings.mix) == [HALL_OF_FAME]
+        mix = self._arena.opponents([contender.tree for contender in now.hall if only_hall])
         key = derive_key(self._key, "validation")
         scores = self._arena.scores(trees, mix, key, settings.validation_games)
         winner = Population(trees, -scores).ranking()[0]
@@ -180,7 +178,7 @@ class OthelloRun:
 
 
 def built_in_scores(
-    player: Player, trained: Any, games: int, key: int, threads: int
+    player: Player, trained: Container[str], games: int, key: int, threads: int
 ) -> dict[str, Score]:
     """`player` against each built-in one, marking those among `trained`."""
     scores = {}
@@ -203,7 +201,7 @@ def most_games(settings: OthelloSettings) -> int:
 
 def _packed(population: Population) -> tuple[bytes, ...]:
     (codes, values, starts, _), fitness = population
-    arrays = (codes, values[codes == NUMBER], starts, fitness)
+    arrays: tuple[Any, ...] = (codes, values[codes == NUMBER], starts, fitness)
     return tuple(array.astype(kind).tobytes() for array, kind in zip(arrays, _KINDS, strict=True))
 
 
@@ -213,6 +211,3 @@ def _unpacked(packed: tuple[bytes, ...], terminals: tuple[str, ...]) -> Populati
     values[codes == NUMBER] = numbers
     trees = Forest(codes.astype(np.int32), values, starts.astype(np.int64), terminals)
     return Population(trees, fitness.astype(np.float64))
-
-
-_KINDS = ("<u2", "<f8", "<u4", "<f8")
