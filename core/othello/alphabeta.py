@@ -38,14 +38,17 @@ def search(
     deep. Unless `every` is set, a move that is not among the best may get too high a rank, though
     still below theirs.
     """
-    frames = np.zeros((62, 7), np.int64)
-    children = np.zeros((62, MOST_MOVES, 4), np.uint64)
+    plies = max(depth, solve_from) + 1
+    frames = np.zeros((plies, 7), np.int64)
+    children = np.zeros((plies, MOST_MOVES, 4), np.uint64)
     bits = np.zeros((judge.rows, MOST_MOVES), np.uint64)
     numbers = bits.view(np.float64)
     for position in range(len(mine)):
         mover, other = mine[position], theirs[position]
         solving = popcount(~(mover | other)) <= solve_from
-        ply, own, alpha, beta = np.int64(0), np.int64(1), -INFINITY, INFINITY
+        ply: Any = np.int64(0)  # as plain ints, these would compile the helpers twice
+        own: Any = np.int64(1)
+        alpha, beta = -INFINITY, INFINITY
         while ply >= 0:
             moves, sign = legal_moves(mover, other), 1
             if not moves:
@@ -58,11 +61,12 @@ def search(
                 _judge(judge, own, children, ply, count, bits, numbers)
                 if ply == depth - 1:
                     for k in range(count):
-                        best = max(best, np.int64(children[ply, k, RANK]))
+                        rank: Any = np.int64(children[ply, k, RANK])
+                        best = max(best, rank)
                         if ply == 0:
-                            ranks[position, children[0, k, SQUARE]] = children[0, k, RANK]
+                            ranks[position, children[0, k, SQUARE]] = rank
                     count = 0
-            elif popcount(~(mover | other)) > 4:
+            elif popcount(~(mover | other)) > 4:  # later, ordering does not pay
                 _fastest_first(children, ply, count)
             frames[ply, ALPHA], frames[ply, BETA], frames[ply, BEST] = alpha, beta, best
             frames[ply, SIGN], frames[ply, OWN], frames[ply, LEFT] = sign, own, count
@@ -78,7 +82,7 @@ def search(
                     ranks[position, frames[0, TRYING]] = value
                     value = -INFINITY if every else value - 1  # so that a tie is seen as one
                 frames[ply, ALPHA] = max(frames[ply, ALPHA], value)
-            else:
+            else:  # go down the most promising move that is left
                 other, mover, frames[ply, TRYING] = _take_best(children, ply, frames[ply, LEFT])
                 frames[ply, LEFT] -= 1
                 alpha, beta, own = -frames[ply, BETA], -frames[ply, ALPHA], 1 - frames[ply, OWN]

@@ -68,9 +68,10 @@ def play_lockstep(
             _find_moves(games, lanes)
             _draw(games, lanes, key, number, noise, judges[0].blind, judges[1].blind)
             for side in range(2):
-                judge, lane = judges[side], np.int64(0)
+                judge = judges[side]
+                lane: Any = np.int64(0)  # a plain 0 would compile `_list_options` twice
                 while lane < lanes:
-                    tree = 0 if side else np.int64(games[TREE, lane])
+                    tree: Any = 0 if side else np.int64(games[TREE, lane])
                     stop = lanes if side else min(lanes, (tree + 1) * count - start)
                     lane, boards = _list_options(games, lane, stop, side, options)
                     if not boards:
@@ -122,7 +123,7 @@ def _draw(
 
 
 @inline
-def _list_options(games: Any, lane: int, stop: int, side: int, options: Any) -> tuple[int, int]:
+def _list_options(games: Any, lane: int, stop: int, side: int, options: Any) -> tuple[int, Any]:
     """Lays out the moves of `side` from `lane` on, until `stop` or until there is no more room."""
     boards = NONE
     while lane < stop and np.int64(boards) <= WIDTH - HEADROOM:

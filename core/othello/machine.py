@@ -31,7 +31,7 @@ FIRST_FREE_ROW = 6  # after the two sides, and the four rows in which `_stable` 
 
 
 @jitable
-def run(program: Any, start: int, stop: int, bits: Any, numbers: Any, boards: int) -> Any:
+def run(program: Any, start: Any, stop: Any, bits: Any, numbers: Any, boards: int) -> Any:
     """Runs instructions `start` to `stop`, and gives the row of the last one's result.
 
     `bits` and `numbers` are the same registers, seen as uint64 and as float64.

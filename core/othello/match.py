@@ -13,8 +13,10 @@ from evolab.core.rng import derive_key
 from evolab.core.stats import Estimate
 
 MAX_GAMES = 10_000_000
-_FEW_GAMES = 4  # which Python finishes before Numba would have loaded
-_SMALL_TREE = 100
+
+# Work is counted in one-ply games between small players.
+_LITTLE_WORK = 4  # which Python finishes before Numba would have loaded
+_WORK_A_CALL = 16_000  # so that Ctrl-C is soon obeyed
 
 
 class Match(Struct, frozen=True):
@@ -37,22 +39,18 @@ def play_match(
         raise InputError(f"A match takes 1 to {MAX_GAMES:,} games, not {games:,}.")
     if not 0 <= noise <= 1:
         raise InputError(f"The noise is a probability from 0 to 1, not {noise}.")
-    key, deepest = derive_key("match", seed), max(a.depth, b.depth)
+    key, depth = derive_key("match", seed), max(a.depth, b.depth)
     repeats = not (noise or a.blind or b.blind)
     distinct = min(games, 2) if repeats else games
-    few = distinct <= _FEW_GAMES and max(len(p.tree or ()) for p in (a, b)) <= _SMALL_TREE
+    work = distinct * 4 ** (depth - 1) * (1 + len((a.tree or ()) + (b.tree or ())) // 100)
 
     def play(part: slice) -> Played:
         count, first = part.stop - part.start, part.start
-        if few or deepest > 1:
+        if depth > 1 or work <= _LITTLE_WORK:
             return play_stepwise(a, b, count, key, noise=noise, first=first)
         return play_batch(a, b, count, key, noise=noise, first=first, record=first == 0)
 
-    # Parts are short, so that Ctrl-C is soon obeyed.
-    size = max(
-        1, 2**14 // 4 ** (deepest - 1) // (1 + max(len(p.tree or ()) for p in (a, b)) // 100)
-    )
-    parts = split(distinct, 1 if few and deepest == 1 else max(threads, -(-distinct // size)))
+    parts = split(distinct, 1 if work <= _LITTLE_WORK else max(threads, work // _WORK_A_CALL))
     played = parallel_map(play, parts, threads)
     discs: NDArray[np.int8] = np.resize(np.concatenate([p.discs[0] for p in played]), (games, 2))
     wins, losses = (int(np.sum(discs[:, i] > discs[:, 1 - i])) for i in (0, 1))

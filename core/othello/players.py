@@ -1,6 +1,7 @@
 """Players: a way to value boards, and how far to look. One ply here needs no Numba."""
 
 import json
+import math
 import re
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
@@ -13,7 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 from evolab.core.errors import InputError, UnknownNameError, suggest
 from evolab.core.gp.forest import Forest
 from evolab.core.gp.tree import Tree, format_tree, terminals_of
-from evolab.core.jit import interpreted
+from evolab.core.jit import interpreted, popcount
 from evolab.core.othello.board import Bits, images, squares_of
 from evolab.core.othello.features import FEATURES, Registry
 from evolab.core.othello.game import Position
@@ -81,10 +82,8 @@ class Player:
             return np.array(numbers[row])
         if not self.weights:
             return np.zeros(len(mine))
-        numbers = np.maximum(np.bitwise_count(mine | theirs).astype(np.int64) - 5, 0)
-        return np.sum(
-            judge.tables[numbers, :64] * disc_signs(mine, theirs), axis=1, dtype=np.float64
-        )
+        weights = judge.tables[np.maximum(popcount(mine | theirs) - 5, 0), :64]
+        return np.asarray(np.sum(weights * disc_signs(mine, theirs), axis=1), np.float64)
 
     def move_values(self, position: Position) -> dict[int, float]:
         """The one-ply value of each legal square."""
@@ -97,8 +96,9 @@ class Player:
             mine, theirs = (np.array([side]) for side in position.sides)
             return squares_of(best_sets(self.judge, self.depth, mine, theirs)[0])
         values = self.move_values(position)
-        best = max((value for value in values.values() if value == value), default=None)
-        return [square for square, value in values.items() if best in (value, None)]
+        numbers = {square: value for square, value in values.items() if not math.isnan(value)}
+        best = max(numbers.values(), default=0)
+        return [square for square, value in numbers.items() if value == best] or list(values)
 
     def choose(
         self, position: Position, rng: "np.random.Generator | None" = None, noise: float = 0.0

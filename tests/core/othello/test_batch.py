@@ -146,7 +146,8 @@ played = play_batch(Forest.of([tree, ("white",)]), edgar, 2, 2**63 - 1, noise=0.
 game = parse_transcript(played.transcript(0))
 print(played.moves.tolist(), played.discs.tolist(), played.nodes.tolist())
 print(feature_values(FEATURES, FEATURES.names, *game.positions[40].children(), True).tolist())
-print([searched_values(p.judge, 2, game.positions[9]) for p in (edgar, tree_player(tree))])
+for player in (edgar, tree_player(tree)):
+    print([searched_values(player.judge, depth, game.positions[9]) for depth in (1, 2)])
 print(exact_values(game.positions[-7]))
 """
 
