@@ -8,13 +8,16 @@ Cell = tuple[str, bool]
 Picture = list[list[Cell]]
 
 _EIGHTHS = " ▁▂▃▄▅▆▇"
-_SMALLEST = ("▗▆▇▆▖", "▝▂▁▂▘")
+# By height: squares with too few bars to look round. The last row's bars are swapped.
+_SMALL = {2: ("▗▆▇▆▖", "▝▂▁▂▘"), 3: (" ▄▆▇▆▄ ", "▐█████▌", " ▄▂▁▂▄ ")}
 
 
 def round_disc(width: int, height: int) -> Picture:
     """A disc of upright bars, with a free column on each side. A cell is twice as tall as wide."""
-    if height == 2:  # too few bars to look round
-        return [[(block, block in "▁▂") for block in row] for row in _SMALLEST]
+    if rows := _SMALL.get(height):
+        return [
+            [(block, row is rows[-1] and block in _EIGHTHS[1:]) for block in row] for row in rows
+        ]
 
     def cell(column: int, row: int) -> Cell:
         x = (2 * column + 1 - width) / (width - 2)

@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Literal
 
+from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
 
@@ -14,6 +15,7 @@ from evolab.core.othello.players import Player
 from evolab.core.othello.session import Session, Setup
 from evolab.core.store.champions import resolve_player
 from evolab.core.store.logbook import Logbook, LoggedGame, game_left, unfinished_games
+from evolab.core.text import printable
 from evolab.tui import play_keys
 from evolab.tui import play_words as words
 from evolab.tui.board import Board, Scene
@@ -50,6 +52,9 @@ class PlayTab(Tab):
 
     def on_unmount(self) -> None:
         self._logbook.close()
+        if problem := self._logbook.problem:  # the terminal is the last place to leave the game
+            text = f"{problem} The game was:\n{self.session.game.transcript}"
+            self.app.exit(return_code=self.app.return_code or 1, message=Text(printable(text)))
 
     @property
     def session(self) -> Session:
@@ -138,6 +143,8 @@ class PlayTab(Tab):
 
     def _remark(self) -> Remark:
         turns = self._turns
+        if self.session.over:
+            return words.advice(self.session)
         if self._file:
             return Remark(f"{self._file}_   Now type the row, 1 to 8.", style="bold $text-accent")
         if turns.refusal:

@@ -25,7 +25,7 @@ TERMS = {
 
 
 def _key(key: str, action: str, word: str = "", tooltip: str = "", show: bool = True) -> Binding:
-    """With priority, since only then do keys that are typed quickly act in their order."""
+    """With priority, so that a key acts at once and need not bubble up first."""
     return Binding(key, action, word, show and bool(word), priority=True, tooltip=tooltip)
 
 

@@ -1,4 +1,4 @@
-"""`evolab play` as a real process on a terminal, killed in mid-game."""
+"""`evolab play` as a real process on a terminal, with bad luck."""
 
 import os
 import re
@@ -70,3 +70,12 @@ def test_after_kill_9_every_move_shown_is_logged_and_the_game_resumes(saves):
     [record] = log.records
     assert (record.black, record.transcript, record.assisted) == ("Ada", game.transcript, ())
     assert not log.problems
+
+
+def test_a_game_that_cannot_be_saved_is_printed_on_quitting(saves):
+    saves.path.mkdir()
+    (saves.path / "sessions").touch()
+    with terminal() as expect:
+        expect("", "Your move")
+        game = play_rounds(expect, Game(), 1)
+        assert expect("\x11", r"was:\s+(\w+)\s")[1] == game.transcript  # Ctrl+Q
