@@ -3,12 +3,13 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from evolab.core import __version__
 from evolab.core.errors import EvolabError, InputError
 
-__version__ = "0.1.0"
 __all__ = [
     "EvolabError",
     "InputError",
+    "__version__",
     "add_feature",
     "import_games",
     "match_ipd",
@@ -41,4 +42,4 @@ else:
         return getattr(import_module("evolab.core.lab.api"), name)
 
     def __dir__():
-        return [*__all__, "__version__"]
+        return __all__

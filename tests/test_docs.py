@@ -25,7 +25,7 @@ def has_examples(page):
 
 @pytest.mark.parametrize("page", list(filter(has_examples, PAGES)), ids=lambda page: page.name)
 def test_examples_run(page, evolab, tmp_path, monkeypatch):
-    """`sh` and `python` blocks run in order. `console` blocks are slow, or need the user's files."""
+    """`sh` and `python` blocks run in order. `console` blocks are slow, or need other files."""
     monkeypatch.chdir(tmp_path)
     names = {}
     for kind, text in blocks(page):

@@ -100,7 +100,7 @@ def match_othello(
 def import_games(
     *files: str | Path, kind: Kind = "unknown", saves: Folder = None
 ) -> dict[str, Any]:
-    """Adds game files, or folders of them, to the saves. `kind` is for sides that they leave open."""
+    """Adds game files, or folders of them, to the saves. `kind` is for unknown sides."""
     labels = read_settings(Labels, {"kind": kind})
     return _plain(import_files(Saves(saves), list(map(Path, files)), labels))
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import msgspec
 
-from evolab import __version__
+from evolab.core import __version__
 from evolab.core.errors import EvolabError, InputError
 from evolab.core.lab.experiment import arm_table, read_arm
 from evolab.core.lab.model import Arm

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from msgspec import field
 
-from evolab import __version__
+from evolab.core import __version__
 from evolab.core.errors import EvolabError, SaveError, UnknownNameError, suggest
 from evolab.core.store.files import Saved, file_stem, read_saved, replacing, write_saved, writing
 from evolab.core.store.saves import Saves
