@@ -57,7 +57,7 @@ def command(
     if everyone and players:
         raise InputError("Give either --all or --player, not both.")
     folder = Saves(saves)
-    chosen = None if everyone or (each and not players) else players or [folder.preferences().player]
+    chosen = players or (None if everyone or each else [folder.preferences().player])
     if each:
         if test or noted or no_borrow:
             raise InputError("--each does not go with --test, --noted or --no-borrow.")

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated
 
-from cyclopts import App, Parameter
+from cyclopts import App, Parameter, validators
 from msgspec import to_builtins
 
 from evolab.cli.options import JsonOption, SavesOption
@@ -20,7 +20,13 @@ from evolab.core.store.terminals import (
     terminal_sets,
 )
 
-FigureOption = Annotated[Path | None, Parameter(help="Also draw a figure, in a .png or .svg file.")]
+FigureOption = Annotated[
+    Path | None,
+    Parameter(
+        help="Also draw a figure, in a .png or .svg file.",
+        validator=validators.Path(ext=("png", "svg"), dir_okay=False),
+    ),
+]
 Words = Annotated[list[str] | None, Parameter(consume_multiple=True, json_list=False)]
 
 command = App(name="terminals")

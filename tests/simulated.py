@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from evolab.core.mining.mine import mine_records
 from evolab.core.othello.board import ONE, START_BLACK, START_WHITE, after_move, legal_moves
 from evolab.core.othello.features import FEATURES, feature_values
 from evolab.core.othello.game import transcript_of
@@ -9,6 +10,16 @@ from evolab.core.othello.players import built_in_player
 from evolab.core.othello.record import Record
 
 EDGAR_NOISE = 0.1
+
+RULES = [
+    {"opp_mobility": -1, "my_frontier": -1},
+    {"my_corners": 10, "my_discs": 1},
+    {"my_corners": 10, "my_x_squares": -5, "opp_mobility": -1},
+    {"my_stable": 2, "my_frontier": -1, "my_c_squares": -3},
+    {"opp_corner_moves": -3, "my_mobility": 1, "opp_mobility": -1, "my_frontier": -1},
+    {"my_corners": 8, "my_near_corners": -3, "my_edges": 1, "my_near_edges": -1},
+    {"opp_edge_captures": -2, "opp_potential_mobility": -1, "my_safe_moves": 1},
+]
 
 
 def simulated_games(
@@ -77,3 +88,30 @@ def novice_rule(seed):
 
 def novice_games(seed, games, name="Sim"):
     return simulated_games(novice_rule(seed), games, seed, lapse=0.1, wobble=1, name=name)
+
+
+def recovered(rule, trials, seed):
+    """In how many trials of ten games mining finds all of `rule`, and in how many anything else."""
+    games = simulated_games(rule, 10 * trials, seed)
+    found = [
+        set(mine_records(games[start : start + 10], validate=False).terminals)
+        for start in range(0, len(games), 10)
+    ]
+    return sum(set(rule) <= each for each in found), sum(bool(each - set(rule)) for each in found)
+
+
+def write_games(path, records):
+    """As PGN, in which EDGAR is named as WTHOR names its programs."""
+    text = "".join(
+        f'[Black "{record.black}"]\n[White "{record.white}"]\n\n{record.transcript}\n\n'
+        for record in records
+    )
+    path.write_text(text.replace('"EDGAR"', '"EDGAR (reconstruction)"'), "utf-8")
+    return path
+
+
+if __name__ == "__main__":
+    print("Trials of 100 in which the rule was found, and in which anything else was:")
+    for rule in [*RULES, {}]:
+        found, others = recovered(rule, trials=100, seed=2024)
+        print(f"{found if rule else '':>3} {others:>3}  {rule or 'random moves'}")

@@ -8,6 +8,7 @@ from textual.widgets import Static
 from evolab.core.display import Summary, Table
 from evolab.core.lab.mine import Study
 from evolab.core.mining.comparison import Comparison
+from evolab.core.mining.wording import FEW_MOVES
 from evolab.core.text import printable
 from evolab.tui.habits import ClassGrid, HabitChart
 from evolab.tui.widgets.plot import PlotView
@@ -36,6 +37,8 @@ def habits_page(study: Study) -> Columns:
     if study.mined.findings:
         key = "Weights with 95% intervals. Left of the axis: avoided. Right: favoured."
         left += [HabitChart(wording), words(key, classes="hint")]
+    elif study.mined.moves < FEW_MOVES:
+        left.append(words("F3 plays a game. F4, then i, imports some. Or go on with space."))
     (right if study.mined.findings else left).extend(_tables(wording.tally_table()))
     return left, [*right, words(*wording.provenance(), *study.remarks, classes="hint")]
 

@@ -270,34 +270,29 @@ class FeaturesTab(Tab):
         self.work(people, ask, group="people", busy="Reading the games")
 
     def _drawer(self) -> Callable[[Path], None] | None:
-        """What writes the figure of the page in front."""
-        if self.page == "class":
-            return self._comparison and partial(save_grid, self._comparison)
-        if self.study is None or self.page == "terminals":
-            return None
-        if self.page == "learning":
-            return self._curve and partial(save_figure, self._curve.plots[0])
-        return (
-            partial(save_figure, self.study.wording.phase_plot())
-            if self.study.mined.findings
-            else None
-        )
+        """What writes the figure of the page in front, if it has one."""
+        if self.page == "class" and self._comparison:
+            return partial(save_grid, self._comparison)
+        if self.study and self.page == "learning" and self._curve:
+            return partial(save_figure, self._curve.plots[0])
+        if self.study and self.page in PAGES[:2] and self.study.mined.findings:
+            return partial(save_figure, self.study.wording.phase_plot())
+        return None
 
     def action_export(self) -> None:
-        def export(typed: str) -> None:
+        def export(draw: Callable[[Path], None], typed: str) -> None:
             path = typed_path(typed)
-            start = partial(
-                self.work,
-                partial(draw, path),
-                lambda _: self.notify(f"Saved {path}"),
-                group="export",
-                busy="Drawing",
-            )
+
+            def start() -> None:
+                saved = partial(self.notify, f"Saved {path}")
+                self.work(partial(draw, path), lambda _: saved(), group="export", busy="Drawing")
+
             if path.is_file():
                 self.app.push_screen(Confirm(f"{path} exists. Replace it?", start, "Replace"))
             else:
                 start()
 
-        if (draw := self._drawer()) is not None:
+        if draw := self._drawer():
             hint = f"A .png or .svg file in {Path.cwd()}, or a path."
-            self.app.push_screen(Prompt("Export the figure", export, f"{self.page}.png", hint))
+            then = partial(export, draw)
+            self.app.push_screen(Prompt("Export the figure", then, f"{self.page}.png", hint))

@@ -34,7 +34,7 @@ class HabitChart(Widget):
         lines = []
         for finding in findings:
             weight = finding.weight
-            sentence = printable(self._wording.sentence(finding.feature, weight))
+            sentence = printable(self._wording.habit(finding))
             lines += [
                 Content.styled(excerpt(sentence, max(width, 2)), "bold"),
                 Content.assemble(

@@ -99,9 +99,10 @@ def mine(
     own = found.mined.findings or (noted and still_noted(found.mined.said))
     if own or (save is not None and borrow):
         kept = mined_set(saves, found.wording, save or LAST_MINED, size=size * borrow, noted=noted)
+        replaced = kept.name in terminal_sets(saves)
         terminal_sets(saves).put(kept, replace=True)
         saved = {"name": kept.name, "terminals": kept.terminals, "borrowed": kept.borrowed}
-        advice = _saved_text(kept)
+        advice = _saved_text(kept, replaced)
     else:
         saved = None
         advice = 'Nothing was saved. Meanwhile, GP can start from terminals = "tournament".'
@@ -196,9 +197,10 @@ def _test_moves(path: Path, players: Players, remarks: list[str]) -> Moves:
     return moves
 
 
-def _saved_text(kept: TerminalSet) -> str:
+def _saved_text(kept: TerminalSet, replaced: bool) -> str:
     own = [name for name in kept.terminals if name not in kept.borrowed]
-    text = f"Saved as '{kept.name}': {' '.join(own) or 'nothing from these moves'}"
+    place = ", in place of the set mined before" * replaced
+    text = f"Saved as '{kept.name}'{place}: {' '.join(own) or 'nothing from these moves'}"
     if kept.borrowed:
         text += f"\n  and, borrowed from 'tournament' to fill the set: {' '.join(kept.borrowed)}"
     return f'{text}\nGP takes it by name: terminals = "{kept.name}"'

@@ -39,18 +39,12 @@ class Choices:
         start, rivals = self._starts[first], self.rivals[first:end]
         return Choices(self.gaps[:, start : start + rivals.sum()], rivals)
 
-    def thinned(self, most: int) -> "Choices":
-        """At most so many of the decisions, evenly spread."""
-        if len(self) <= most:
-            return self
-        return self.where(np.arange(len(self)) * most % len(self) < most)
-
     def total(self, by_rival: Array) -> Array:
         """Sums over each decision's rivals."""
         return np.add.reduceat(by_rival, self._starts, axis=-1)
 
     def most(self, by_rival: Array) -> Array:
-        return np.maximum.reduceat(by_rival, self._starts)
+        return np.asarray(np.maximum.reduceat(by_rival, self._starts))
 
     def spread(self, by_decision: Array) -> Array:
         """Repeats a decision's value for each of its rivals."""
@@ -78,3 +72,8 @@ class Choices:
         beaten, tied = self.total(np.array([lead > _TIE, abs(lead) <= _TIE], np.int32))
         share: Array = (beaten == 0) / (1 + tied)
         return share
+
+
+def evenly(count: int, most: int) -> Array:
+    """Marks at most `most` of `count` places, evenly spread."""
+    return np.arange(count) * most % max(count, 1) < most

@@ -1,21 +1,15 @@
 """The chosen features' weights with intervals, and how they shift within games and over them."""
 
-from collections.abc import Sequence
-
 import numpy as np
 from msgspec import Struct
 
 from evolab.core.mining.choices import Array, Choices
 from evolab.core.mining.logit import Logit, fit
-from evolab.core.mining.moves import Moves
+from evolab.core.mining.moves import PERIODS, PHASES, Moves
 from evolab.core.mining.selection import MIN_MOVES
-from evolab.core.othello.record import Record, name_key
 from evolab.core.stats import family_level, t_critical
 
-PHASES = ("Opening", "Middle game", "Endgame")  # twenty moves each
-PERIODS = ("Early games", "Late games")
 MIN_CASES = 8  # moves in which a feature must have differed, for a weight of its own
-MIN_GAMES = 4  # a player's, for early ones to be set against late ones
 _GAMES_TO_CLUSTER = 20
 _MANY = 10_000  # degrees of freedom at which Student's distribution is the normal one
 
@@ -40,27 +34,35 @@ class Weight(Struct, frozen=True):
 
 
 class Finding(Struct, frozen=True):
-    """A weight is None where there are too few moves for one."""
+    """A part's weight is None where there are too few moves for one."""
 
     feature: str
     weight: Weight
+    when: str  # the phase or period that `weight` is for, if the habit holds in that alone
     phases: list[Weight | None]
     periods: list[Weight | None]
 
 
-def findings_for(
-    names: list[str], moves: Moves, choices: Choices, records: Sequence[Record]
-) -> list[Finding]:
+def findings_for(names: list[str], moves: Moves, choices: Choices) -> list[Finding]:
     """`choices` has the named features only."""
     if not names:
         return []
-    period = _periods(moves, records)
-    phases = [weights_where(moves.ply // 20 == part, moves, choices) for part in range(len(PHASES))]
-    periods = [weights_where(period == part, moves, choices) for part in range(len(PERIODS))]
-    return [
-        Finding(name, weight, [part[i] for part in phases], [part[i] for part in periods])
-        for i, (name, weight) in enumerate(zip(names, _weights(fit(choices), moves), strict=True))
-    ]
+    by_phase = [weights_where(part, moves, choices) for part in moves.phases()]
+    by_period = [weights_where(part, moves, choices) for part in moves.periods()]
+    findings = []
+    for place, weight in enumerate(_weights(fit(choices), moves)):
+        phases, periods = ([part[place] for part in parts] for parts in (by_phase, by_period))
+        when, overall = "", weight
+        for labels, parts in ((PHASES, phases), (PERIODS, periods)):
+            clear = [
+                (label, w)
+                for label, w in zip(labels, parts, strict=True)
+                if w and w.is_clear(len(parts))
+            ]
+            if len(clear) == 1 and (shift(parts, len(names)) or not overall.is_clear(1)):
+                when, weight = clear[0]
+        findings.append(Finding(names[place], weight, when, phases, periods))
+    return findings
 
 
 def weights_where(kept: Array, moves: Moves, choices: Choices) -> list[Weight | None]:
@@ -92,17 +94,3 @@ def _weights(model: Logit, moves: Moves) -> list[Weight]:
         by_game = covariance @ np.array([np.bincount(side, slope) for slope in model.slopes])
         variances = np.maximum(variances, (by_game**2).sum(axis=1))
     return list(map(Weight, model.weights.tolist(), np.sqrt(variances).tolist()))
-
-
-def _periods(moves: Moves, records: Sequence[Record]) -> Array:
-    """0 in the first half of the mover's own games and 1 in the second. -1 if they have too few."""
-    sides, side = np.unique(moves.side, return_inverse=True)
-    by_player: dict[str, list[int]] = {}
-    for place, number in enumerate(sides.tolist()):
-        name, _ = records[number // 2].sides[number % 2]
-        by_player.setdefault(name_key(name), []).append(place)
-    period = np.full(len(sides), -1)
-    for games in by_player.values():
-        if len(games) >= MIN_GAMES:
-            period[games] = np.arange(len(games)) >= len(games) // 2
-    return period[side]

@@ -1,12 +1,12 @@
 """From games to findings: the steps of mining, in order."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 from msgspec import Struct
 
 from evolab.core.errors import InputError
-from evolab.core.mining.choices import Choices
 from evolab.core.mining.findings import Finding, findings_for
 from evolab.core.mining.moves import LeftOut, Moves, choices_of, chosen_moves
 from evolab.core.mining.prediction import Accuracy, both_models, cross_validated, tested
@@ -19,7 +19,6 @@ from evolab.core.othello.record import Note, Record, name_key
 DEFAULT_SIZE = 8
 MAX_SIZE = 20
 FITTED_MOVES = 120_000  # about 2,000 games. More would not change a weight's second digit
-SELECTING_MOVES = 20_000
 
 
 class NoMovesError(InputError):
@@ -74,10 +73,7 @@ def mine_records(
             raise InputError("Every game to be mined is in the test file, so none is left to fit.")
         kept_for_test, moves = len(np.unique(moves.side[overlap] // 2)), moves[~overlap]
 
-    def choose(some: Moves, their_choices: Choices) -> list[int]:
-        evidence = their_choices.where(some.first_seen()).thinned(SELECTING_MOVES)
-        return select(evidence, registry.names, size)
-
+    choose = partial(select, names=registry.names, size=size)
     sample = _sample(moves)
     choices = choices_of(sample, registry, among=len(moves))
     terminals = choose(sample, choices)
@@ -92,7 +88,7 @@ def mine_records(
     sides = np.unique(moves.side).tolist()
     movers = [records[side // 2].sides[side % 2] for side in sides]
     return Mined(
-        findings_for(names, evidence[0], evidence[1].of(terminals), records),
+        findings_for(names, evidence[0], evidence[1].of(terminals)),
         accuracy,
         accuracy.chance if accuracy else float(choices.chance.mean()),
         said_and_done(notes, records, *evidence, terminals, registry),

@@ -8,12 +8,15 @@ from msgspec import Struct
 
 from evolab.core.jit import popcount
 from evolab.core.mining.choices import Array, Choices
-from evolab.core.othello.board import ONE, SQUARES, after_move, images, legal_moves
+from evolab.core.othello.board import ONE, SQUARES, Bits, after_move, images, legal_moves
 from evolab.core.othello.features import Registry, feature_values
-from evolab.core.othello.record import Record, name_key
+from evolab.core.othello.record import Kind, Record, name_key
 from evolab.core.othello.replay import Replay, replay
 from evolab.core.rng import draw
 
+PHASES = ("Opening", "Middle game", "Endgame")  # twenty moves each
+PERIODS = ("Early games", "Late games")
+MIN_GAMES = 4  # a player's, for early ones to be set against late ones
 _WORTH_COMPILING = 150_000  # moves: NumPy counts the features of so many in about two seconds
 
 
@@ -27,6 +30,7 @@ class Moves:
     ply: Array
     side: Array  # twice the number of the game's record, and 1 more for White
     key: Array  # the same for all repeats of a game, and for its mirror images
+    period: Array  # 0 in the first half of the mover's games, 1 in the second, -1 if too few
 
     def __len__(self) -> int:
         return len(self.ply)
@@ -34,12 +38,19 @@ class Moves:
     def __getitem__(self, rows: Array | slice) -> "Moves":
         return Moves(*(column[rows] for column in vars(self).values()))
 
+    def phases(self) -> list[Array]:
+        """For each of PHASES, which moves belong to it."""
+        return [self.ply // 20 == phase for phase in range(len(PHASES))]
+
+    def periods(self) -> list[Array]:
+        return [self.period == period for period in range(len(PERIODS))]
+
     def first_seen(self) -> Array:
         """False where the same move was made in the same position before.
 
         A memorised line is one piece of evidence, however often it is played.
         """
-        marks = draw(draw(self.mine, self.square.astype(np.uint64)), self.theirs)
+        marks = _hashed(_hashed(self.mine, self.square), self.theirs)
         first = np.zeros(len(self), np.bool_)
         first[np.unique(marks, return_index=True)[1]] = True
         return first
@@ -73,9 +84,10 @@ def chosen_moves(
     left_out = LeftOut(
         int(np.sum(own & forced)), int(np.sum(own & assisted & ~forced)), int(program.sum())
     )
-    keys = _game_keys(played)[played.game]
-    moves = Moves(played.mine, played.theirs, played.square, played.ply, side, keys)
-    return moves[own & ~forced & ~assisted], left_out
+    kept = own & ~forced & ~assisted
+    keys, periods = _game_keys(played)[played.game], _periods(sides, side[kept])[side]
+    moves = Moves(played.mine, played.theirs, played.square, played.ply, side, keys, periods)
+    return moves[kept], left_out
 
 
 def choices_of(moves: Moves, registry: Registry, among: int = 0) -> Choices:
@@ -92,8 +104,20 @@ def choices_of(moves: Moves, registry: Registry, among: int = 0) -> Choices:
     bits = np.concatenate([played, ONE << squares.astype(np.uint64)])
     mine, theirs = after_move(moves.mine[rows], moves.theirs[rows], bits)
     values = feature_values(registry, registry.names, mine, theirs, compiled).T.view(np.int8)
-    chosen, passed_over = values[:, : len(moves)], values[:, len(moves) :]
-    return Choices(passed_over - np.repeat(chosen, rivals, axis=1), rivals)
+    # The first columns are the moves played, so a rival's row also names its played move.
+    return Choices(values[:, len(moves) :] - values.take(rows[len(moves) :], axis=1), rivals)
+
+
+def _periods(sides: list[tuple[str, Kind]], mined: Array) -> Array:
+    """For each side, the half of its player's mined games that it lies in."""
+    by_player: dict[str, list[int]] = {}
+    for side in np.flatnonzero(np.bincount(mined)).tolist():
+        by_player.setdefault(name_key(sides[side][0]), []).append(side)
+    periods = np.full(len(sides), -1, np.int8)
+    for games in by_player.values():
+        if len(games) >= MIN_GAMES:
+            periods[games] = np.arange(len(games)) >= len(games) // 2
+    return periods
 
 
 def _game_keys(played: Replay) -> Array:
@@ -101,6 +125,10 @@ def _game_keys(played: Replay) -> Array:
     turns = np.array([images(square)[:4] for square in range(64)], np.uint64)
     turn_for = np.argmax(turns == SQUARES["f5"], axis=1)
     squares = turns[played.square, turn_for[played.square[played.starts[played.game]]]]
-    totals = np.cumsum(draw(squares, played.ply.astype(np.uint64) << np.uint64(8)))
+    totals = np.cumsum(_hashed(squares, played.ply))
     keys: Array = np.diff(np.concatenate([np.zeros(1, np.uint64), totals])[played.starts])
     return keys
+
+
+def _hashed(first: Bits, second: Bits) -> Bits:
+    return draw(first, second.astype(np.uint64))

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from msgspec import Struct
 
-from evolab.core.mining.choices import Array, Choices
+from evolab.core.mining.choices import Array, Choices, evenly
 from evolab.core.mining.logit import Logit, prior_precision
 from evolab.core.mining.moves import Moves, choices_of
 from evolab.core.othello.features import Registry
@@ -42,7 +42,8 @@ def staged_weights(moves: Moves, choices: Choices, features: list[int]) -> Array
     choices = choices.of(features)
     # The more features there are, the less is expected of each.
     precision = prior_precision(choices) * len(features)
-    pooled = Logit(choices.thinned(_POOLED_MOVES), np.zeros(len(features)), precision).fitted()
+    thinned = choices.where(evenly(len(choices), _POOLED_MOVES))
+    pooled = Logit(thinned, np.zeros(len(features)), precision).fitted()
     weights[:, features] = pooled.weights
     if len(choices) >= MOVES_FOR_STAGES:
         precision, stages = prior_precision(choices, _STAGE_SPREAD), stage_of(moves)
@@ -73,11 +74,13 @@ def cross_validated(
     games = np.unique(moves.key)
     if (folds := min(FOLDS, len(games))) < 2:
         return None
-    models = []
-    for fold in range(folds):
+
+    def without(fold: int) -> Array:
         kept = np.searchsorted(games, sample.key) % folds != fold
         training = sample[kept], choices.where(kept)
-        models.append(both_models(*training, choose(*training)))
+        return both_models(*training, choose(*training))
+
+    models = parallel_map(without, range(folds), _threads(sample))
     return _accuracy(np.array(models), moves, np.searchsorted(games, moves.key) % folds, registry)
 
 
@@ -96,12 +99,16 @@ def _accuracy(models: Array, moves: Moves, fold: Array, registry: Registry) -> A
             part = choices.between(first, end)
             hits[:2, rows[first:end]] = part.hits(models[number // STAGES, :, number % STAGES])
 
-    starts = range(0, len(moves), _MOVES_AT_ONCE)
-    parallel_map(score, starts, min(cores(), len(starts), 4))
+    parallel_map(score, range(0, len(moves), _MOVES_AT_ONCE), _threads(moves))
     game = np.unique(moves.key, return_inverse=True)[1]
     terminals, full = (_share(row, game) for row in hits[:2])
     games = len(np.unique(moves.side // 2))
     return Accuracy(terminals, full, float(hits[2].mean()), len(moves), games)
+
+
+def _threads(moves: Moves) -> int:
+    """Small arrays hold the GIL, and each thread on large ones takes memory."""
+    return min(cores(), 3) if len(moves) > _MOVES_AT_ONCE else 1
 
 
 def _share(hits: Array, game: Array) -> Estimate:

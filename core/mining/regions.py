@@ -32,3 +32,9 @@ def regions_for(terminals: Iterable[str], regions: Regions) -> dict[str, str]:
     """Those of `regions` that the terminals count."""
     counted = {name.partition("_")[2] for name in terminals}
     return {name: squares for name, squares in regions.items() if name in counted}
+
+
+def join_regions(regions: dict[str, str], more: Regions) -> None:
+    for name, squares in more.items():
+        if regions.setdefault(name, squares) != squares:
+            raise InputError(f"Two different sets of squares are both named '{name}'.")

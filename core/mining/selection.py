@@ -5,24 +5,27 @@ so many features gets by chance only rarely, so noise does not pay its way in.
 """
 
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import chain, islice, zip_longest
 from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
 
-from evolab.core.mining.choices import Array, Choices
+from evolab.core.mining.choices import Array, Choices, evenly
 from evolab.core.mining.logit import Logit, prior_precision
+from evolab.core.mining.moves import Moves
 from evolab.core.othello.catalogue import BOOKISH
 from evolab.core.othello.features import FEATURES
 
 MIN_MOVES = 20  # with fewer, the prices are not to be trusted, so nothing is looked for
+MAX_MOVES = 20_000  # more would choose the same features
 
 # The chance that some false feature of a kind could pay its price. Nearly everybody takes corners,
 # yet ten games offer a novice only about ten, so that habit needs the least evidence.
 _FALSE_ALARMS = {"corners": 0.05, "familiar": 0.02, "other": 0.01}
 _FIRST_PRICE = 6.5  # saying that a player has any habit at all takes at least this
 _SPREAD = 15.0  # of the prior: so wide that a rare habit may overrule a strict one
+_MANY_LAPSES = 0.3
 _TRIED = 4  # the most promising changes that are fitted at each step
 _TIE = 0.1  # in log likelihood
 
@@ -33,13 +36,36 @@ class _Change(NamedTuple):
     weights: Array
 
 
-def select(choices: Choices, names: list[str], size: int) -> list[int]:
+class _Selection(NamedTuple):
+    features: list[int]
+    worth: float = 0.0  # above that of guessing
+    lapse: float = 0.0
+
+
+def select(moves: Moves, choices: Choices, names: list[str], size: int) -> list[int]:
     """Up to `size` features that pay their price, the most telling first.
 
-    Familiar ones are tried first, so they stand where others would explain no more.
+    Someone who changes their habits seems to lapse half the time. So where lapses are many, each
+    phase and each period gets a set of its own, and those stand if together they are worth more.
     """
+    used = moves.first_seen()
+    used[used] = evenly(int(used.sum()), MAX_MOVES)
+    best = [_select(choices.where(used), names, size)]
+    if best[0].lapse > _MANY_LAPSES:
+        splits = (
+            [_select(choices.where(used & part), names, size) for part in parts]
+            for parts in (moves.phases(), moves.periods())
+        )
+        best = max(best, *splits, key=lambda parts: sum(part.worth for part in parts))
+    ranked = sorted(best, key=lambda part: -part.worth)
+    in_turn = chain(*zip_longest(*(part.features for part in ranked)))
+    return [feature for feature in dict.fromkeys(in_turn) if feature is not None][:size]
+
+
+def _select(choices: Choices, names: list[str], size: int) -> _Selection:
+    """Familiar features are tried first, so they stand where others would explain no more."""
     if len(choices) < MIN_MOVES:
-        return []
+        return _Selection([])
     usable = sorted(_distinct(choices), key=lambda feature: _kind(names[feature]) == "other")
     kinds = [_kind(names[feature]) for feature in usable]
     # Half the chi-square that Bonferroni's correction asks of each.
@@ -52,10 +78,11 @@ def select(choices: Choices, names: list[str], size: int) -> list[int]:
         chosen, model = _climb(choices.of(pool), prices[: len(pool)], size, chosen, model)
     # A few moves are likelier to line up by chance than the chi-square allows for.
     surcharge = _FIRST_PRICE + 2 * MIN_MOVES / len(choices) - prices[chosen].max(initial=0)
-    if model.objective - blind.objective < prices[chosen].sum() + surcharge:
-        return []
+    if (worth := model.objective - blind.objective - prices[chosen].sum() - surcharge) < 0:
+        return _Selection([])
     strength = model.weights**2 / np.diag(np.linalg.inv(model.information))
-    return [usable[chosen[place]] for place in np.argsort(-strength)]
+    ranked = [usable[chosen[place]] for place in np.argsort(-strength)]
+    return _Selection(ranked, worth, model.lapse)
 
 
 def _kind(name: str) -> str:

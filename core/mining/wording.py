@@ -5,8 +5,9 @@ from typing import Any
 from msgspec import to_builtins
 
 from evolab.core.display import Plot, Series, Summary, Table
-from evolab.core.mining.findings import PERIODS, PHASES, Finding, Weight, shift
+from evolab.core.mining.findings import Finding, Weight, shift
 from evolab.core.mining.mine import Mined
+from evolab.core.mining.moves import PERIODS, PHASES
 from evolab.core.mining.said import Said
 from evolab.core.mining.selection import MIN_MOVES
 from evolab.core.othello.features import Registry
@@ -48,9 +49,9 @@ class Wording:
         """How much can be said."""
         mined = self.mined
         if mined.moves < MIN_MOVES:
-            return f"Too few moves to find a habit: {mined.moves}, and it takes {MIN_MOVES}."
+            return f"Too few moves: {mined.moves}, where a habit takes {MIN_MOVES}. Play on."
         if mined.moves < FEW_MOVES:
-            advice = "Five games or more show habits well."
+            advice = "Play on: five games or more show habits well."
             if mined.findings:
                 return f"Few moves: only strong habits show, and a lookalike may stand in. {advice}"
             return f"Too few moves to tell a habit from chance: nothing stands out yet. {advice}"
@@ -58,7 +59,10 @@ class Wording:
             return "No finding: no feature explains these moves better than chance would."
         return f"{counted(len(mined.findings), 'habit')} that chance does not explain."
 
-    def sentence(self, feature: str, weight: Weight) -> str:
+    def habit(self, finding: Finding) -> str:
+        return self._sentence(finding.feature, finding.weight, finding.when)
+
+    def _sentence(self, feature: str, weight: Weight, when: str = "") -> str:
         subject, ending = (
             ("You", "") if self._you else (self._name or "They", "s" * bool(self._name))
         )
@@ -66,11 +70,13 @@ class Wording:
         phrase = self.registry[feature].phrase
         if len(self.mined.opponents) == 1 and self.mined.opponents[0].casefold() == "edgar":
             phrase = phrase.replace("the opponent", "EDGAR")
+        if when:
+            phrase += f", in {'the ' * (when in PHASES)}{when.lower()}"
         return f"{subject} {verb}{ending} {phrase}."
 
     def findings_table(self) -> Table:
         rows = [
-            [self.sentence(each.feature, each.weight), each.feature, weight_text(each.weight)]
+            [self.habit(each), each.feature, weight_text(each.weight)]
             for each in self.mined.findings
         ]
         note = (
@@ -200,7 +206,7 @@ class Wording:
         return {
             "feature": finding.feature,
             **(_weight_json(finding.weight) or {}),
-            "sentence": self.sentence(finding.feature, finding.weight),
+            "sentence": self.habit(finding),
             **{part.lower().replace(" ", "_"): _weight_json(weight) for part, weight in parts},
         }
 
@@ -208,7 +214,7 @@ class Wording:
         words = next((note.text for note in reversed(said.notes) if note.text), "")
         quoted = f" Noted: “{excerpt(words)}”" if words else ""
         if said.verdict == "shows" and said.while_noted:
-            return f"Shows: {self.sentence(said.feature, said.while_noted)}{quoted}"
+            return f"Shows: {self._sentence(said.feature, said.while_noted)}{quoted}"
         return f"{said.verdict.capitalize()}.{quoted}"
 
 

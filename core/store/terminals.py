@@ -7,8 +7,8 @@ from msgspec import field
 from evolab.assets import ASSETS
 from evolab.core.display import Table
 from evolab.core.errors import InputError
-from evolab.core.gp.tree import is_number
-from evolab.core.mining.regions import regions_for, registry_with
+from evolab.core.gp.tree import is_number, parse_tree
+from evolab.core.mining.regions import join_regions, regions_for, registry_with
 from evolab.core.othello.features import FEATURES, PAPER_SETS, Registry
 from evolab.core.store.features import saved_regions
 from evolab.core.store.saves import Saves
@@ -54,7 +54,8 @@ def set_table(item: TerminalSet) -> Table:
 
 def spelt_terminals(typed: Iterable[str], registry: Registry) -> list[str]:
     """Terminals in any spelling, each once and under its own name."""
-    return list(dict.fromkeys(name if is_number(name) else registry[name].name for name in typed))
+    spelt = (parse_tree(word)[0] if is_number(word) else registry[word].name for word in typed)
+    return list(dict.fromkeys(spelt))
 
 
 def terminal_sets(saves: Saves) -> Shelf[TerminalSet]:
@@ -76,17 +77,16 @@ def name_for_mined(saves: Saves, name: str) -> str:
 def edited_set(
     saves: Saves, name: str, base: TerminalSet | None, add: Sequence[str], drop: Sequence[str]
 ) -> TerminalSet:
-    """`base` without the terminals in `drop`, and with those in `add` or in the sets named there."""
-    shelf = terminal_sets(saves)
-    parts = [base] if base else []
-    regions = saved_regions(saves)
-    for word in add:
-        if word in shelf and word not in registry_with(regions):
-            parts.append(shelf.get(word))
-    for part in reversed(parts):
-        regions = regions | part.regions
-    registry = registry_with(regions)
-    singles = spelt_terminals((w for w in add if w in registry or w not in shelf), registry)
+    """`base` with the terminals or whole sets in `add`, and without the terminals in `drop`."""
+    shelf, saved = terminal_sets(saves), saved_regions(saves)
+    sets = [word for word in add if word in shelf and word not in registry_with(saved)]
+    parts = [*filter(None, [base]), *map(shelf.get, sets)]
+    regions: dict[str, str] = {}
+    for part in parts:
+        join_regions(regions, part.regions)
+    registry = registry_with(saved | regions)
+    singles = spelt_terminals((word for word in add if word not in sets), registry)
+    join_regions(regions, regions_for(singles, saved))
     terminals = [*(name for part in parts for name in part.terminals), *singles]
     for unwanted in spelt_terminals(drop, registry):
         if unwanted not in terminals:
