@@ -18,7 +18,7 @@ from evolab.cli.output import (
 from evolab.core.display import Table
 from evolab.core.errors import InputError, suggest
 from evolab.core.othello.listing import COLUMNS, game_object, game_row
-from evolab.core.othello.record import Record, name_key
+from evolab.core.othello.record import Record, name_key, names_in
 from evolab.core.store.saves import Saves
 from evolab.core.text import counted, excerpt
 
@@ -107,9 +107,7 @@ def _chosen(saves: Saves, players: list[str] | None, source: str | None) -> list
             warn(f"No game was imported from '{excerpt(name)}'.{suggest(name, sources)}")
         records = [record for record in records if name and record.source == name]
     if players:
-        names = sorted(
-            {name for record in records for name in (record.black, record.white) if name}
-        )
+        names = sorted(names_in(records))
         for name in players:
             if name_key(name) not in map(name_key, names):
                 warn(f"'{excerpt(name)}' has no games.{suggest(name, names)}")

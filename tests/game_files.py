@@ -1,23 +1,13 @@
 """Simulated games, and files that hold them."""
 
-import random
 import struct
-from functools import cache
 
 from hypothesis import strategies as st
 
-from evolab.core.othello.game import Game
 from evolab.core.othello.session import Setup
 from evolab.core.store.logbook import Logbook
+from tests.plain_othello import random_game
 from tests.sittings import play
-
-
-@cache
-def random_game(seed):
-    rng, game = random.Random(seed), Game()
-    while not game.position.over:
-        game = game.play(rng.choice(game.position.moves))
-    return game
 
 
 def transcript(seed, moves=60):

@@ -43,17 +43,19 @@ class FilePicker(Dialog):
         self._names: list[str] = []
 
     def body(self) -> ComposeResult:
-        hint = "WTHOR (.wtb), PGN, GGF, CSV, transcripts or session logs: a file or a folder."
+        hint = "A file or a folder: WTHOR, PGN, GGF, CSV, transcripts or session logs."
         yield Static(hint, classes="hint")
         yield Input(placeholder="Type or drop a path", compact=True, select_on_focus=False)
         yield RowList(empty="No folder or game file begins like that.")
 
     def on_mount(self) -> None:
         self.query_one(RowList).can_focus = False
-        self.on_input_changed()
+        self._look_up("")
 
-    def on_input_changed(self) -> None:
-        typed = self.query_one(Input).value
+    def on_input_changed(self, event: Input.Changed) -> None:
+        self._look_up(event.value)
+
+    def _look_up(self, typed: str) -> None:
         work(self, partial(continuations, typed), partial(self._list, typed))
 
     def _list(self, typed: str, names: list[str]) -> None:

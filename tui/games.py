@@ -32,10 +32,10 @@ ROOM_FOR_SOURCE = 84  # cells that the list needs for its last column
 # What each choice is for, the file that it suggests, and whether it uses pseudonyms.
 EXPORTS = {
     "PGN": ("Names, dates, results and moves.", "games.pgn", False),
-    "PGN with pseudonyms": ("P1, P2... for names; no events; only the year.", "games.pgn", True),
-    "Transcripts": ("A game a line: its moves and nothing else.", "games.txt", False),
+    "PGN with pseudonyms": ("P1, P2... for names, and no events.", "games.pgn", True),
+    "Transcripts": ("A game a line: its moves alone.", "games.txt", False),
     "Decision table": (
-        "CSV: a row for each legal move, with its features.",
+        "CSV: each legal move's features.",
         "decisions.csv",
         False,
     ),
@@ -210,10 +210,11 @@ class GamesTab(Tab):
     def _import(self, path: Path, kind: Kind = "unknown") -> None:
         def done(report: Report) -> None:
             self._narrow("")
-            if report.skipped or report.notices or report.unknown_sides:
+            # A dialog would take the keys from someone who has gone on to another tab.
+            if self.display and (report.skipped or report.notices or report.unknown_sides):
                 self.app.push_screen(ImportResult(report, partial(self._import, path)))
             else:
-                self.notify(report.headline())
+                self.notify("\n".join([report.headline(), *report.messages(2)]))
 
         job = partial(import_files, self.saves, [path], Labels(kind=kind))
         self.work(job, done, group=f"import {path}", busy="Importing")

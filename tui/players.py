@@ -9,6 +9,7 @@ from textual.binding import Binding
 
 from evolab.core.othello.record import name_key
 from evolab.core.store.games import load_games
+from evolab.core.store.guests import DEFAULT_NAME
 from evolab.core.store.players import (
     Standing,
     delete_player,
@@ -38,6 +39,8 @@ class PlayersScreen(Dialog):
         Binding("a", "play_as", "Play as", tooltip="Log my moves under this name"),
     ]
 
+    KEYS = ""  # the key bar has them
+
     app: "EvolabApp"
 
     def __init__(self) -> None:
@@ -50,32 +53,31 @@ class PlayersScreen(Dialog):
         yield KeyBar()
 
     def on_mount(self) -> None:
-        self._change(list, self.app.player)
+        self._change(list, "", self.app.player)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "cancel":
             return True
         return bool(self._players) and not self._busy
 
-    def _change(self, change: Callable[[], list[str]], then_on: str) -> None:
-        """Makes a change, lists the players afresh, and puts the cursor on one."""
-        app, before = self.app, self.app.saves.preferences().player
+    def _change(self, change: Callable[[], list[str]], old: str, new: str) -> None:
+        """Turns `old` into `new`, or with no `new` deletes them, and lists the players afresh."""
+        app = self.app
 
-        def job() -> tuple[list[str], list[Standing], str]:
-            problems = change()
-            return problems, standings(load_games(app.saves)[0]), app.saves.preferences().player
+        def job() -> tuple[list[str], list[Standing]]:
+            return change(), standings(load_games(app.saves)[0])
 
-        def done(answer: tuple[list[str], list[Standing], str]) -> None:
-            problems, self._players, current = answer
+        def done(answer: tuple[list[str], list[Standing]]) -> None:
+            problems, self._players = answer
             for problem in problems[:3]:
                 app.notify(problem, severity="warning")
-            if current != before:
-                app.set_player(current)
-            self._show(then_on)
+            if name_key(old) == name_key(app.player):
+                app.set_player(new or DEFAULT_NAME)
+            self._show(new)
 
         def failed(error: Exception) -> None:
             app.notify(str(error), severity="error")
-            self._show(then_on)
+            self._show(old)
 
         self._busy = True
         # The app's job, not this dialog's: a change is seen through even if the dialog is closed.
@@ -112,7 +114,7 @@ class PlayersScreen(Dialog):
             if name_key(new) in {name_key(p.name) for p in self._players} - {name_key(old)}:
                 self._merge(old, new)
             else:
-                self._change(partial(rename_player, self.app.saves, old, new), new)
+                self._change(partial(rename_player, self.app.saves, old, new), old, new)
 
         self.app.push_screen(Prompt(f"Rename {old}", rename, old, "In every game and note."))
 
@@ -122,13 +124,17 @@ class PlayersScreen(Dialog):
         self.app.push_screen(Pick(f"Merge {name} into", others, partial(self._merge, name)))
 
     def _merge(self, name: str, into: str) -> None:
-        merge = partial(self._change, partial(merge_players, self.app.saves, [name], into), into)
+        merge = partial(
+            self._change, partial(merge_players, self.app.saves, [name], into), name, into
+        )
         question = f"Give the games and notes of '{name}' to '{into}'? This cannot be undone."
         self.app.push_screen(Confirm(question, merge, "Merge"))
 
     def action_delete(self) -> None:
         player = self._player
-        delete = partial(self._change, partial(delete_player, self.app.saves, player.name), "")
+        delete = partial(
+            self._change, partial(delete_player, self.app.saves, player.name), player.name, ""
+        )
         question = (
             f"Delete '{player.name}', with their notes and {counted(player.games, 'game')}? "
             "A game against another person stays, without this name."

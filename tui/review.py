@@ -99,7 +99,7 @@ class ReviewScreen(ModalScreen[None]):
         self.call_after_refresh(self._fill_features)
 
     def _explain_wait(self) -> None:
-        if is_compiling():
+        if self.display and is_compiling():
             self.query_one("#meaning", Static).update(COMPILING)
 
     def _use(self, registry: Registry) -> None:
@@ -172,6 +172,8 @@ class ReviewScreen(ModalScreen[None]):
 
     def _fill_features(self) -> None:
         """The played move, then as many of its rivals as fit, from the one picked."""
+        if not self.display:  # the screen was closed before a resize got here
+            return
         rows, rivals = self.query_one("#features", RowList), self._ranked()
         first = rivals.index(self._rival) if self._rival in rivals else 0
         squares = [] if self._played is None else [self._played]
@@ -182,7 +184,9 @@ class ReviewScreen(ModalScreen[None]):
         self._names = sorted(
             self._features, key=lambda name: len({self._features[name][s] for s in pair}) == 1
         )
-        rows.empty = "The game is over." if not squares else "There was no choice."
+        rows.empty = ("The game is over.", "There was no choice.", "The moves are alike.")[
+            len(pair)
+        ]
         rows.show(
             ["Feature", *(SQUARE_NAMES[s] + "*" * (s == self._played) for s in squares)],
             [[name, *(str(self._features[name][s]) for s in squares)] for name in self._names],

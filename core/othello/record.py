@@ -1,5 +1,6 @@
 """A game as it is kept, whether it was played here or imported, and a player's notes."""
 
+from collections.abc import Iterable
 from hashlib import blake2b
 from typing import Literal
 
@@ -73,6 +74,10 @@ class Note(Struct, frozen=True, kw_only=True, omit_defaults=True):
 def name_key(name: str) -> str:
     """Names that differ only in case or spacing are one player's."""
     return " ".join(name.split()).casefold()
+
+
+def names_in(records: Iterable[Record]) -> set[str]:
+    return {name for record in records for name in (record.black, record.white)} - {""}
 
 
 def fingerprint(transcript: str, black: str, white: str, year: str) -> str:

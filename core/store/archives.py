@@ -41,6 +41,11 @@ class Archive:
         stem = f"{number:04}-{file_stem(name)}-{os.urandom(3).hex()}"
         return cls(saves.path / "games" / f"{stem}.jsonl")
 
+    def change(self, records: list[Record], notes: list[Note]) -> None:
+        if (records, notes) != (self.records, self.notes):
+            self.records, self.notes = records, notes
+            self.save()
+
     def save(self) -> None:
         """Writes it, or removes its file if nothing is left."""
         if not (self.records or self.notes):
@@ -78,13 +83,15 @@ def editing(saves: Saves) -> Iterator[None]:
     """One import, rename or deletion at a time. Readers need no lock: files change at a stroke."""
     from filelock import FileLock, Timeout
 
-    path = saves.path / "games" / ".lock"
+    path = saves.path / ".locks" / "games.lock"
     lock = FileLock(path)
     with writing(path):
         try:
             lock.acquire(timeout=LOCK_SECONDS)
         except Timeout:
-            raise SaveError(f"Another evolab is still changing {path.parent}.") from None
+            raise SaveError(
+                f"Another evolab is still changing the games in {saves.path}."
+            ) from None
     try:
         yield
     finally:

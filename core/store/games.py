@@ -8,9 +8,10 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from evolab.core.errors import InputError, SaveError
+from evolab.core.othello.formats.entry import clean_date, clean_name
 from evolab.core.othello.formats.reading import Reading, Skipped, checked, parse_text
 from evolab.core.othello.formats.wthor import read_wthor
-from evolab.core.othello.record import Note, Record, name_key
+from evolab.core.othello.record import Note, Record, name_key, names_in
 from evolab.core.store.archives import archive_paths, read_archives
 from evolab.core.store.files import Saved, decode_saved
 from evolab.core.store.saves import Saves
@@ -53,8 +54,7 @@ def games_stamp(saves: Saves) -> list[tuple[Path, int, int]]:
 
 def games_of(records: list[Record], players: Iterable[str]) -> list[Record]:
     wanted = {name_key(player) for player in players}
-    names = {record.black for record in records} | {record.white for record in records}
-    spellings = {name for name in names if name_key(name) in wanted}
+    spellings = {name for name in names_in(records) if name_key(name) in wanted}
     return [record for record in records if record.black in spellings or record.white in spellings]
 
 
@@ -100,14 +100,15 @@ def _content(path: Path) -> str | bytes:
 
 
 def _read_log(text: str, path: Path) -> Reading:
-    log = parse_log(text, str(path))
-    origins: dict[str | Note, str] = {
-        **log.origins,
-        **dict(zip(log.notes, log.note_origins, strict=True)),
-    }
-    return Reading(
-        [replace(record, source=printable(path.name)) for record in log.records],
-        skipped=[Skipped(0, problem, str(path)) for problem in log.problems],
-        notes=log.notes,
-        origins={item: origin or path.absolute().parent.name for item, origin in origins.items()},
-    )
+    log, source = parse_log(text, str(path)), printable(path.name)
+    reading = Reading([], [Skipped(0, problem, str(path)) for problem in log.problems])
+    unsigned = path.absolute().parent.name  # stands in for an origin that the log lacks
+    for record in log.records:
+        black, white = clean_name(record.black), clean_name(record.white)
+        date = clean_date(record.date)
+        reading.records.append(replace(record, black=black, white=white, date=date, source=source))
+        reading.origins[record.id] = log.origins[record.id] or unsigned
+    for note, origin in zip(log.notes, log.note_origins, strict=True):
+        reading.notes.append(note := replace(note, player=clean_name(note.player)))
+        reading.origins[note] = origin or unsigned
+    return reading

@@ -58,14 +58,15 @@ class GuestBook:
             origin, name = people.most_common(1)[0][0]
             self._guests[origin, name_key(name)] = Guest(origin, name, player)
         used = {name_key(name) for name in (*taken, *(g.name for g in self._guests.values()))}
-        notices = []
+        hints = {o: Counter(h for p in paths for h in _hints(p)) for o, paths in places.items()}
+        notices, given = [], []
         for origin, name in people:
-            if (origin, name_key(name)) in self._guests or origin in home:
+            if (origin, name_key(name)) in self._guests or origin in home or not name:
                 continue
             here = name
             if name_key(name) == name_key(DEFAULT_NAME):
-                here = next(n for n in _names_for(origin, places) if name_key(n) not in used)
-                notices.append(f"{places[origin][0]}: The default name became '{here}'.")
+                here = next(n for n in _names_for(origin, hints) if name_key(n) not in used)
+                given.append(here)
             elif name_key(name) in used:
                 notices.append(
                     f"{places[origin][0]}: '{name}' joins the player of that name. If this is "
@@ -73,6 +74,11 @@ class GuestBook:
                 )
             used.add(name_key(here))
             self._guests[origin, name_key(name)] = Guest(origin, name, here)
+        if given:
+            notices.append(
+                f"To tell them apart, those who kept the name '{DEFAULT_NAME}' are called "
+                f"{', '.join(given)}. They can be renamed."
+            )
         for log in logs.values():
             log.records = [self._renamed(record, log.origins[record.id]) for record in log.records]
             log.notes = [replace(n, player=self._name(log.origins[n], n.player)) for n in log.notes]
@@ -113,15 +119,12 @@ def _people(logs: dict[Path, Reading]) -> tuple[Counter[tuple[str, str]], dict[s
     return people, places
 
 
-def _names_for(origin: str, places: dict[str, list[Path]]) -> Iterator[str]:
+def _names_for(origin: str, hints: dict[str, Counter[str]]) -> Iterator[str]:
     """From the name of a file or folder that is this student's alone, else from the origin."""
-    others = {
-        hint for o, paths in places.items() if o != origin for p in paths for hint in _hints(p)
-    }
-    shared = [hint for hint in _hints(places[origin][0]) if hint not in others]
-    own = [hint for hint in shared if all(hint in _hints(path) for path in places[origin])]
-    for hint in (*own, *shared, origin[:4]):
-        yield clean_name(f"{DEFAULT_NAME}-{hint}")
+    for hint, _ in hints[origin].most_common():
+        if sum(hint in found for found in hints.values()) == 1:
+            yield clean_name(f"{DEFAULT_NAME}-{hint}")
+    yield clean_name(f"{DEFAULT_NAME}-{origin[:4]}")
     yield from (f"{DEFAULT_NAME}-{number}" for number in count(2))
 
 

@@ -3,6 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 
 from msgspec import Struct, field
@@ -10,7 +11,7 @@ from msgspec.structs import replace
 
 from evolab.core.errors import InputError, suggest
 from evolab.core.othello.formats.reading import Reading, Skipped
-from evolab.core.othello.record import name_key
+from evolab.core.othello.record import name_key, names_in
 from evolab.core.store.archives import Archive, editing, read_archives
 from evolab.core.store.games import read_game_file
 from evolab.core.store.guests import GuestBook
@@ -61,8 +62,7 @@ def import_files(saves: Saves, paths: Sequence[Path], labels: Labels | None = No
         logged = read_sessions(saves)
         if logs := {path: reading for path, reading in readings.items() if reading.origins}:
             guests = GuestBook(saves)
-            saved = (logged.records, *(archive.records for archive in archives))
-            taken = {name for records in saved for record in records for name, _ in record.sides}
+            taken = names_in(chain(logged.records, *(archive.records for archive in archives)))
             report.notices += guests.sign(logs, set(logged.origins.values()), taken, labels.player)
             guests.save()
         elif labels.player:
@@ -91,14 +91,16 @@ def remove_sources(saves: Saves, names: Sequence[str]) -> int:
         for name in set(names or [""]) - sources:
             hint = suggest(name, sorted(sources))
             raise InputError(f"No saved game was imported from '{excerpt(name)}'.{hint}")
-        removed = 0
+        records = [record for archive in archives for record in archive.records]
+        removed = [record for record in records if record.source in names]
+        # Notes came with the logs, and leave with a player's last game.
+        gone = names_in(removed) - names_in(r for r in records if r.source not in names)
         for archive in archives:
-            kept = [record for record in archive.records if record.source not in names]
-            if len(kept) < len(archive.records):
-                removed += len(archive.records) - len(kept)
-                archive.records = kept
-                archive.save()
-    return removed
+            archive.change(
+                [record for record in archive.records if record.source not in names],
+                [note for note in archive.notes if note.player not in gone],
+            )
+    return len(removed)
 
 
 def _game_files(paths: Sequence[Path]) -> list[Path]:
@@ -162,10 +164,10 @@ def _unmatched(labels: Labels, readings: Iterable[Reading]) -> list[str]:
     """A misspelt name would otherwise leave a program to be mined as a person."""
     if not (given := (*labels.people, *labels.programs)):
         return []
-    names = {name for reading in readings for record in reading.records for name, _ in record.sides}
+    names = names_in(record for reading in readings for record in reading.records)
     known = {name_key(name) for name in (*names, labels.black, labels.white)}
     return [
-        f"No side in these files is called '{excerpt(name)}'.{suggest(name, sorted(names - {''}))}"
+        f"No side in these files is called '{excerpt(name)}'.{suggest(name, sorted(names))}"
         for name in given
         if name_key(name) not in known
     ]

@@ -133,7 +133,8 @@ class Ledger:
             len(saved.transcript),
         ):
             self._renamed |= {(saved.black, record.black), (saved.white, record.white)}
-            return self._with_kinds(replace(record, source=saved.source), record)
+            grown = replace(record, source=saved.source, known_as=saved.known_as)
+            return self._with_kinds(grown, record)
         if record.id:
             return saved  # an older copy of the log
         if (record.black and not saved.black) or (record.white and not saved.white):

@@ -89,8 +89,15 @@ def find_player(saves: Saves, name: str) -> str:
     return known[_key_of(name, known)]
 
 
+def _current(saves: Saves) -> str:
+    try:
+        return saves.preferences().player
+    except SaveError:
+        return DEFAULT_NAME
+
+
 def _known(saves: Saves) -> dict[str, str]:
-    names = [saves.preferences().player, *(note.player for note in load_notes(saves))]
+    names = [_current(saves), *(note.player for note in load_notes(saves))]
     names += [player.name for player in standings(load_games(saves)[0])]
     return {name_key(name): name for name in names}
 
@@ -110,20 +117,16 @@ def _rewrite(saves: Saves, names: Renaming) -> list[str]:
         notes = [
             replace(note, player=name) for note in archive.notes if (name := names(note.player))
         ]
-        if (records, notes) != (archive.records, archive.notes):
-            archive.records, archive.notes = records, notes
-            archive.save()
+        archive.change(records, notes)
     try:
         guests = GuestBook(saves)
         guests.rename(names)
         guests.save()
+        if (renamed := names(_current(saves)) or DEFAULT_NAME) != _current(saves):
+            saves.remember(player=renamed)
     except SaveError as error:
         problems.append(str(error))
-    problems += rewrite_logs(saves, names)
-    current = saves.preferences().player
-    if (renamed := names(current) or DEFAULT_NAME) != current:
-        saves.remember(player=renamed)
-    return problems
+    return problems + rewrite_logs(saves, names)
 
 
 def _renamed(record: Record, names: Renaming) -> Record | None:

@@ -16,9 +16,11 @@ from evolab.core.othello.formats.entry import (
 )
 from evolab.core.othello.record import Kind, Record
 
-_TAG = re.compile(r'\[[ \t]*(\w+)[ \t]*["“”]((?:[^\n\\]|\\.){0,1000}?)["“”][ \t]*\]')
+_TAG = re.compile(
+    r'\[[ \t]*(\w+)[ \t]*["“”]([^\n\\"“”]{0,1000}+(?:[^\n\\]|\\.){0,1000}?)["“”][ \t]*\]'
+)
 _TAGS = re.compile(rf"^[ \t\ufeff]*(?:{_TAG.pattern}\s*)+", re.M)
-_COMMENT = re.compile(r"\{[^{}]*\}|^[%#].*|;.*|\$\d+|[!?]+", re.M)
+_COMMENT = re.compile(r"\{[^{}]*\}|\n[%#].*|;.*|\$\d+|[!?]")
 _VARIATION = re.compile(r"\([^()]*\)")
 _SCORE = re.compile(r"([0-9]{1,2})\s*[-:]\s*([0-9]{1,2})")
 _CLOSING = re.compile(r"(?<![\w/])(\d{1,2} ?[-:] ?\d{1,2}|1/2-1/2|\*)\s*$")
@@ -86,7 +88,7 @@ def _games(text: str) -> Iterator[tuple[int, dict[str, str], str]]:
 
 
 def _entry(line: int, tags: dict[str, str], moves: str) -> Entry:
-    moves = _COMMENT.sub(" ", moves)
+    moves = _COMMENT.sub(" ", "\n" + moves)
     for _ in range(min(moves.count("("), _MAX_NESTING)):
         moves = _VARIATION.sub(" ", moves)
     moves = moves.strip()

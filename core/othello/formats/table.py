@@ -202,6 +202,8 @@ def _decoded(text: str) -> Any:
 def _from_object(line: int, row: Any) -> Entry:
     if not isinstance(row, dict):
         return Entry(line, problem="It is not a whole JSON object.")
+    if "event" in row and "game" in row:
+        return Entry(line, problem="It is part of a session log, which takes an event a line.")
     fields = {_field(key): str(v) for key, v in row.items() if isinstance(v, str | int)}
     entry = _from_fields(line, fields)
     if isinstance(assisted := row.get("assisted"), list):

@@ -1,5 +1,6 @@
 import shutil
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import pytest
 from hypothesis import given
@@ -150,6 +151,7 @@ def test_a_grown_log_replaces_its_game_and_a_stale_copy_does_not(saves, tmp_path
     stale = shutil.copytree(student.path / "sessions", tmp_path / "week1")
     import_files(saves, [stale])
     rename_player(saves, "Player-week1", "Ann")
+    assert counts(import_files(saves, [stale])) == (0, 1, 0)
     play(session, WIPEOUT[8:]).note("Player", "-", "my_corners", "second")
     logged(student, "d3")
     assert counts(import_files(saves, [student.path])) == (1, 0, 1)
@@ -190,6 +192,27 @@ def test_namesakes_are_joined_with_a_notice_and_can_be_parted(saves, tmp_path):
         ("Ann", "a"),
         ("Ann B", "b"),
     ]
+
+
+def test_notes_leave_with_a_students_last_log(saves, tmp_path):
+    for moves in ("f5", "d3"):
+        logged(Saves(tmp_path / "ann"), moves, "Ann", note=moves)
+    import_files(saves, [tmp_path / "ann"])
+    left = []
+    for record in games(saves):
+        remove_sources(saves, [record.source])
+        left.append(len(load_notes(saves)))
+    assert (left, archive_paths(saves)) == ([2, 0], [])
+
+
+@given(data=st.data())
+def test_a_mangled_log_imports_or_is_refused(saves, tmp_path, data):
+    if not (folder := tmp_path / "ann" / "sessions").exists():
+        logged(Saves(folder.parent), "f5d6", note="corners")
+    path = write(tmp_path / "log.jsonl", data.draw(mangled(next(folder.iterdir()).read_bytes())))
+    with suppress(InputError):
+        import_files(saves, [path])
+    assert all(parse_transcript(r.transcript).position.discs == r.discs for r in games(saves))
 
 
 def test_ones_own_logs_add_nothing(saves):
