@@ -51,9 +51,12 @@ def mean_series(
     records = [record for record in records if record.curve.metrics.get(metric)]
     if not records:
         return Series(name, [], [])
-    length = max(len(record.curve) for record in records)
+    # The line ends with the hindmost of the runs under way, not with the one or two ahead.
+    under_way = [len(record.curve) for record in records if record.outcome is None]
+    finished = [len(record.curve) for record in records if record.outcome is not None]
+    length = max([min(under_way, default=0), *finished])
     stride = -(-length // points)
-    places = slice((length - 1) % stride, None, stride)
+    places = slice((length - 1) % stride, length, stride)
     x, y = np.full((2, len(records), len(range(length)[places])), np.nan)
     for row, record in enumerate(records):
         values, at = record.curve.metrics[metric], getattr(record.curve, axis)[places]
