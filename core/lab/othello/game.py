@@ -7,8 +7,9 @@ from msgspec import Struct, structs
 
 from evolab.core.display import Summary
 from evolab.core.lab.model import Arm, Experiment, Run, RunRecord
+from evolab.core.lab.othello.resolve import resolved
 from evolab.core.lab.othello.run import OthelloRun, most_games
-from evolab.core.lab.othello.settings import OthelloSettings, resolved
+from evolab.core.lab.othello.settings import OthelloSettings
 from evolab.core.lab.othello.summary import arms_summary, keep_champions
 from evolab.core.store.saves import Saves
 

@@ -1,24 +1,17 @@
-"""The settings of an Othello arm, and how they are spelt out so that a run stands alone."""
+"""The settings of an Othello arm."""
 
-import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Annotated, Literal
 
 from msgspec import Meta, field, structs
 
-from evolab.core.errors import InputError, UnknownNameError
+from evolab.core.errors import InputError
 from evolab.core.gp.settings import Breeding
-from evolab.core.gp.tree import Tree, depth, format_tree, is_number, parse_tree, terminals_of
+from evolab.core.gp.tree import Tree, depth, format_tree, parse_tree, terminals_of
 from evolab.core.mining.preference import preference_trees
-from evolab.core.mining.regions import regions_for, registry_with
-from evolab.core.othello.features import Registry
-from evolab.core.othello.players import BUILT_IN, split_depth
-from evolab.core.settings import plain_key
-from evolab.core.store.champions import HALL_OF_FAME, Champion, find_champion
-from evolab.core.store.features import saved_regions
-from evolab.core.store.saves import Saves
-from evolab.core.store.terminals import TerminalSet, terminal_sets
-from evolab.core.text import excerpt
+from evolab.core.mining.regions import regions_for
+from evolab.core.othello.players import BUILT_IN
+from evolab.core.store.champions import HALL_OF_FAME, Champion
 
 MAX_GAMES = 1_000_000  # for one tree at one time
 MAX_GENERATION_GAMES = 20_000_000
@@ -158,99 +151,3 @@ class OthelloSettings(Breeding, frozen=True):
         """A tree from a run with these settings, with the square sets that it needs."""
         regions = regions_for(terminals_of(parse_tree(tree)), self.regions)
         return Champion(name, tree, regions, origin, opponents=list(self.mix))
-
-
-def resolved(settings: OthelloSettings, saves: Saves) -> OthelloSettings:
-    """`settings` with every saved thing that they name spelt out."""
-    regions = dict(settings.regions)
-    chosen = _terminal_set(settings, saves)
-    _join(regions, chosen.regions)
-    mix: dict[str, float] = {}
-    trees: dict[str, str] = {}
-    for given, weight in settings.mix.items():
-        name, ahead = split_depth(given)
-        if ahead > 1:
-            raise InputError(
-                f"'opponents' look one move ahead, so '{excerpt(given)}' cannot be one."
-            )
-        if (plain := plain_key(name).replace("_", "-")) in (*BUILT_IN, HALL_OF_FAME):
-            name = plain
-        elif name in settings.opponent_trees:
-            trees[name] = Champion(name, settings.opponent_trees[name], regions).tree
-        else:
-            champion = find_champion(name, saves)
-            name, trees[champion.name] = champion.name, champion.tree
-            _join(regions, champion.regions)
-        mix[name] = mix.get(name, 0) + weight
-    pool = tuple(_spelt_set(entry, chosen.registry()) for entry in settings.pool)
-    return structs.replace(
-        settings,
-        terminals=tuple(chosen.terminals),
-        seeding=settings.seeding if pool else _seeds(settings, chosen, saves) or False,
-        pool=pool,
-        opponents=mix,
-        regions=regions,
-        opponent_trees=trees,
-    )
-
-
-def _terminal_set(settings: OthelloSettings, saves: Saves) -> TerminalSet:
-    regions = saved_regions(saves) | settings.regions
-    registry = registry_with(regions)
-    typed: Iterable[str | float] = settings.terminals
-    if settings.pool:
-        typed = [name for entry in settings.pool for name in entry]
-    elif isinstance(name := settings.terminals, str):
-        try:
-            return terminal_sets(saves).get(name)
-        except UnknownNameError:
-            typed = re.findall(r"[^\s,;]+", name)[:MAX_TERMINALS]
-            if not any(word in registry for word in typed):
-                raise
-    names = [_spelt(str(word).strip(), registry) for word in typed]
-    return TerminalSet("", names, regions_for(names, regions))
-
-
-def _seeds(settings: OthelloSettings, chosen: TerminalSet, saves: Saves) -> tuple[str, ...]:
-    if settings.seeding is False:
-        return ()
-    if settings.seeding is True:
-        if not chosen.weights:
-            raise InputError(
-                "'seeding' needs a terminal set with a fitted preference, such as 'tournament' "
-                "or one that you have mined."
-            )
-        return settings.preferred(chosen.weights)
-    seeds, registry = [], chosen.registry()
-    for text in settings.seeding:
-        tree = parse_tree(
-            text if "(" in text or text in registry else find_champion(text, saves).tree
-        )
-        names = {name: _spelt(name, registry) for name in terminals_of(tree)}
-        if missing := [name for name in names.values() if name not in chosen.terminals]:
-            raise InputError(
-                f"A tree in 'seeding' reads {missing[0]}, which is not in 'terminals'."
-            )
-        if not settings.fits(tree):
-            raise InputError(
-                f"A tree in 'seeding' has {len(tree)} nodes and depth {depth(tree)}, "
-                "which is beyond 'max_size' or 'max_depth'."
-            )
-        seeds.append(format_tree(tuple(names.get(token, token) for token in tree)))
-    return tuple(seeds)
-
-
-def _spelt_set(weights: Mapping[str, float], registry: Registry) -> dict[str, float]:
-    if not terminals_of(list(weights)):
-        raise InputError("Each set in 'pool' needs at least one feature.")
-    return {_spelt(name, registry): weight for name, weight in weights.items()}
-
-
-def _spelt(word: str, registry: Registry) -> str:
-    return parse_tree(word)[0] if is_number(word) else registry[word].name
-
-
-def _join(regions: dict[str, str], more: Mapping[str, str]) -> None:
-    for name, squares in more.items():
-        if regions.setdefault(name, squares) != squares:
-            raise InputError(f"The terminals and opponents mean different squares by '{name}'.")
