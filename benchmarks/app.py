@@ -15,6 +15,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 
 from benchmarks.measure import Wait, require, run_evolab
@@ -23,7 +24,7 @@ from evolab.core.store.runs import list_runs
 from evolab.core.store.saves import Saves
 
 SIZE = 140, 40
-F1, F2, F6, RIGHT, QUIT = "\x1bOP", "\x1bOQ", "\x1b[17~", "\x1b[C", "\x11"
+F1, F2, F3, F6, RIGHT = "\x1bOP", "\x1bOQ", "\x1bOR", "\x1b[17~", "\x1b[C"
 RUNS = 10
 # Long enough to keep both cores at work for as long as keys are pressed.
 ENDLESS = {
@@ -86,7 +87,7 @@ def first_screen(saves: Path, **environment: str) -> float:
         with opened(saves, **environment) as terminal:
             terminal.type("", "watch them evolve")
             times.append(time.perf_counter() - terminal.began)
-    return sorted(times)[2]
+    return median(times)
 
 
 def key_times(saves: Path, game: str, rounds: int) -> tuple[list[float], list[float]]:
@@ -113,6 +114,18 @@ def key_times(saves: Path, game: str, rounds: int) -> tuple[list[float], list[fl
         states = [status.status for status in list_runs(Saves(saves))[0].values()]
         require(states == ["running"], "the experiment ended before the keys did")
     return within, between
+
+
+def edgar_reply(saves: Path, **environment: str) -> float:
+    """The median of five new processes, each from the first move to EDGAR's answer on screen."""
+    times = []
+    for number in range(5):
+        with opened(saves / str(number), **environment) as terminal:
+            terminal.type("", "watch them evolve")
+            terminal.type(F3, "Your move")
+            terminal.watch(0.3)
+            times.append(terminal.type("f5", "EDGAR played"))
+    return median(times)
 
 
 def tour_megabytes(saves: Path) -> float:
@@ -142,6 +155,7 @@ def waits() -> list[Wait]:
     with TemporaryDirectory() as name:
         folder = Path(name)
         cold = first_screen(folder / "empty", NUMBA_CACHE_DIR=str(folder / "cache"))
+        reply = edgar_reply(folder / "play", NUMBA_CACHE_DIR=str(folder / "cache"))
         warm = first_screen(folder / "empty")
         crowded, listed = crowded_curves(folder / "crowded")
         keys = [key_times(folder / game, game, rounds=15) for game in ENDLESS]
@@ -152,6 +166,7 @@ def waits() -> list[Wait]:
         Wait("First screen of the app", "s", warm, 1),
         Wait("First screen with 1,000 saved experiments", "s", crowded, 1),
         Wait("The Curves tab lists those 1,000", "s", listed, 1),
+        Wait("EDGAR's reply, nothing compiled", "s", reply, 0.1),
         Wait(
             "Key to repaint while both cores evolve, 99th percentile",
             "ms",

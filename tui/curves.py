@@ -51,7 +51,7 @@ class CurvesTab(Tab):
         Binding("w", "report", "Report", tooltip="Write the report: HTML and figures"),
         Binding("m", "metric", "Metric", tooltip="Plot the next metric"),
         Binding("t", "tour", "Tour", tooltip="Run the tour of both papers"),
-        Binding("space", "first_tour", show=False),
+        Binding("space", "first_tour", "Tour", tooltip="Run the tour of both papers"),
         Binding("delete,backspace", "delete", "Delete", tooltip="Delete the chosen experiment"),
     ]
 
@@ -66,8 +66,8 @@ class CurvesTab(Tab):
     def compose(self) -> ComposeResult:
         yield Welcome(
             "Every experiment leaves its curves here",
-            "Those that you start on the IPD and GP tabs, and those of evolab --batch in another "
-            "terminal, while they run. Overlay them, resume them, or turn one into a report.",
+            "Those that you start on the IPD and GP tabs, and those that a batch runs in another "
+            "terminal. Watch them, overlay them, resume them, or turn one into a report.",
             {"space": "Run the tour: both papers' main experiments, in short"},
         )
         yield RunList()
@@ -174,7 +174,7 @@ class CurvesTab(Tab):
             "pause": live is not None and not live.paused,
             "stop": live is not None,
             "results": state == "finished",
-            "tour": True,
+            "tour": status is not None,
             "first_tour": status is None,
         }.get(action, status is not None)
 

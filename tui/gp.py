@@ -93,7 +93,7 @@ class GpTab(ExperimentTab):
             "good they get depends on what they can see of the board: their terminals.",
             {
                 "space": "Start, and watch the best formula change",
-                "t": "Choose the terminals, such as a set mined from your games",
+                "t": "Choose the terminals: the paper's, or a mined set",
                 "e": "Change the settings, or sweep one",
                 "c": "Read the saved champions, or play one",
             },

@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager
 from textual.events import Key
 from textual.keys import _character_to_key, key_to_character
 
+from evolab.core.othello.board import SQUARE_NAMES
 from evolab.tui.app import EvolabApp
 
 PATIENCE = 90  # seconds: enough to compile the kernels on a busy machine
@@ -75,3 +76,17 @@ def screen_text(app):
 
 def notices(app):
     return [notice.message for notice in app._notifications]
+
+
+async def play_othello(pilot, moves=60):
+    """Types the moves of a simulated person, who takes corners and else leaves few replies."""
+
+    def merit(square):
+        return square in (0, 7, 56, 63), -len(session.game.position.play(square).moves)
+
+    session = pilot.app.tab.session
+    while moves and not session.over:
+        for key in SQUARE_NAMES[max(session.game.position.moves, key=merit)]:
+            send_key(pilot.app, key)
+        await settle(pilot)
+        moves -= 1

@@ -59,7 +59,9 @@ def key(app, chance):
 
 @pytest.mark.parametrize("seed", SEEDS)
 async def test_the_app_survives_random_use(saves, tmp_path, monkeypatch, seed):
-    monkeypatch.chdir(tmp_path)
+    folder = tmp_path.joinpath(*"deep" * 8)  # the file picker can climb, but not this far
+    folder.mkdir(parents=True)
+    monkeypatch.chdir(folder)
     for game, arm in SMALL.items():
         document = {"game": game, "runs": 2, "arms": {"a": arm, "[b]": arm}}
         write_draft(saves, game, SavedDraft("small", document))

@@ -41,7 +41,8 @@ class ArmList(RowList):
         self._show(["Arm", "Runs", "Games a run", "Settings"], rows)
 
     def show_progress(self, experiment: Experiment, now: Snapshot, game: str) -> None:
-        plots = now.plots_of(game)[: 2 if self.size.width < 106 else 4]
+        room = self.app.size.width - 42 - max(len(arm.name) for arm in experiment.arms)
+        plots = now.plots_of(game)[: max(room // 14, 1)]
         latest = [{line.name: f"{line.y[-1]:.3f}" for line in plot.series} for plot in plots]
         rows = [
             [

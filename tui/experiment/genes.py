@@ -46,7 +46,7 @@ class Genes(Widget):
     def _edges(self) -> list[int]:
         """Where each bar starts, and the last ends. They are equal unless that wastes room."""
         count, width = len(self.values), self.size.width
-        spare = width % count if count < width and width % count < 0.3 * width else 0
+        spare = width % count if count < width and width % count < width / 8 else 0
         return [spare // 2 + gene * (width - spare) // count for gene in range(count + 1)]
 
     def on_mouse_move(self, event: events.MouseMove) -> None:

@@ -21,11 +21,4 @@ def snapshot(experiment: Experiment, progress: Progress, last: Snapshot | None) 
 
     if last is not None and last.progress.arms == progress.arms:
         return Snapshot(progress, last.plots)
-    plots = metric_plots(experiment, progress.runs)
-    # In the middle of a paced round only some runs have the newest point, and its mean would jump.
-    for line in (line for plot in plots for line in plot.series):
-        lengths = {len(run.curve) for run in progress.runs[line.name] if run.outcome is None}
-        if len(line.x) > 1 and lengths and max(lengths) - min(lengths) == 1:
-            for values in (line.x, line.y, line.low, line.high):
-                del values[-1:]
-    return Snapshot(progress, plots)
+    return Snapshot(progress, metric_plots(experiment, progress.runs))

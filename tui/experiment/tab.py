@@ -236,6 +236,9 @@ class ExperimentTab(SetupTab):
             hints.insert(0, "paced, f for full speed" if live.paced else "full speed")
         self._frame(live.caption, " · ".join(hints))
 
+    def on_resize(self) -> None:
+        self._redraw()
+
     def on_row_list_selected(self) -> None:
         if self.live is None:
             self.edit(self.chosen_arm())

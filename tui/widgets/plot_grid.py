@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from textual.app import ComposeResult
+from textual.geometry import clamp
 from textual.widget import Widget
 
 from evolab.core.display import Plot
@@ -39,8 +40,8 @@ class PlotGrid(Widget):
     def _fill(self) -> None:
         width, height = self.size
         count = max(len(self._plots), 1)
-        columns = min(1 if width < 72 else 2 if width < 180 else 3, count)
         rows = 2 if height >= 26 and count > 2 else 1
+        columns = clamp(width // (36 if height < 20 else 56), 1, 3)
         shown = min(count, columns * rows)
         columns = -(-shown // rows)
         views = list(self.query_children(PlotView))

@@ -54,7 +54,7 @@ class Raster:
         self._x = _span(np.append(xs, [x for x, _ in plot.marks]), 0)
         self._y = _span(np.append(ys, [] if plot.reference is None else plot.reference), 0.03)
         self.height = height = max(height, 1)
-        values = ticks(*self._y, max(height // 2 - height // 10, min(height, 5)))
+        values = ticks(*self._y, min(height, 5 + height // 4))
         self._y_ticks = dict(zip(map(self._row_of, values), tick_labels(values), strict=True))
         self.margin = max([*map(len, self._y_ticks.values()), 4]) + 1
         self.width = max(width - self.margin, 1)

@@ -1,0 +1,92 @@
+"""A student, a teacher and a researcher, all simulated, each from start to end."""
+
+import re
+
+import pandas as pd
+
+from evolab.core.othello.session import Setup
+from evolab.core.store.champions import champions
+from evolab.core.store.logbook import Logbook
+from evolab.core.store.runs import list_runs
+from evolab.core.store.saves import Saves
+from evolab.core.store.sessions import read_sessions
+from evolab.core.store.terminals import terminal_sets
+from tests.simulated import simulated_games
+from tests.sittings import play
+from tests.tui.driving import SMALL_GP, answer, play_othello, press, running, screen_text, until
+
+
+async def test_a_student_sees_cooperation_evolve_and_then_plays_a_tree_from_their_own_moves(saves):
+    async with running(saves, player="Simulated") as pilot:
+        app = pilot.app
+        await press(pilot, "space", "f3")  # it evolves while they play
+        await press(pilot, "n", "tab", "tab", "tab", "right", "enter")  # EDGAR's fixed opening
+        await play_othello(pilot)
+        assert "Game over." in screen_text(app)
+
+        await press(pilot, "f1", "f")
+        await until(pilot, lambda: "ipd-table1: finished" in screen_text(app))
+        cooperation = app.tab.now.plots[1]
+        assert cooperation.name == "ipd-cooperation" and cooperation.y_label in screen_text(app)
+        assert all(line.y[-1] > min(line.y) for line in cooperation.series)
+
+        await press(pilot, "f5")
+        assert "in 1 game by Simulated" in screen_text(app)
+        await press(pilot, "space")
+        mined = terminal_sets(saves).get("mined").terminals
+        assert "opp_mobility" in mined
+        assert app.tab.running and list(app.tab.live.experiment.arms[0].settings.terminals) == mined
+
+        await press(pilot, "e", "y")  # a smaller budget, for the test's sake
+        for key, value in SMALL_GP.items():
+            app.tab.draft.change(None, key, str(value))
+        await press(pilot, "1", "escape", "space", "f")
+        await until(pilot, lambda: "r: results" in screen_text(app))
+        tree = app.tab.best()
+        await press(pilot, "p")
+        await play_othello(pilot, moves=3)
+    rematch = read_sessions(saves).records[-1]
+    assert champions(saves).get(rematch.white).tree == tree and len(rematch.transcript) == 12
+
+
+async def test_a_teacher_pools_twenty_students_logs_and_draws_their_habits(saves, tmp_path):
+    for number in range(20):
+        rule = {"opp_mobility": -1} if number < 12 else {"my_discs": 1}
+        [game] = simulated_games(rule, 1, number, lapse=0)
+        logbook = Logbook(Saves(tmp_path / "class" / f"laptop{number}"))
+        play(logbook.begin(Setup(f"Student {number}")), game.transcript)
+        logbook.close()
+    async with running(saves, "games", size=(140, 50)) as pilot:
+        await press(pilot, "i")
+        await answer(pilot, str(tmp_path / "class"))
+        assert "20 games" in screen_text(pilot.app)
+        await press(pilot, "f5", "p")
+        await answer(pilot, "everyone")
+        await press(pilot, "c", "x")
+        await answer(pilot, str(tmp_path / "class.svg"))
+        text = screen_text(pilot.app)
+    assert re.search(r"Student 11 .* -opp_mobility", text)
+    assert re.search(r"Student 12 .* \+my_discs", text)
+    assert "Student 19" in (tmp_path / "class.svg").read_text()
+
+
+async def test_a_researcher_changes_sweeps_interrupts_resumes_and_loads_the_curves(saves, evolab):
+    async with running(saves) as pilot:
+        tab = pilot.app.tab
+        await press(pilot, "e", "2", "down", "down", "down", *"60")  # runs, then generations
+        await press(pilot, "tab", "tab", "down", "down", *"0.01 | 0.1", "escape", ".", ".")
+        await until(pilot, lambda: tab.now and tab.now.progress.fraction > 0)
+        await press(pilot, "ctrl+q")
+    [run_id] = list_runs(saves)[0]
+    async with running(saves, "curves") as pilot:
+        assert "interrupted" in screen_text(pilot.app)
+        await press(pilot, "space")
+        await until(pilot, lambda: pilot.app.tab.check_action("results", ()))
+    changes = ["runs=2", "generations=60", "arms.pbil.sweep.learning_rate=[0.01,0.1]"]
+    unbroken = evolab("--batch", "ipd-table1", "--json", *(f"--set={each}" for each in changes))
+    ours, theirs = (
+        pd.read_csv(saves.path / "runs" / name / "curves.csv").drop(columns="seconds")
+        for name in (run_id, unbroken.json["id"])
+    )
+    assert ours.equals(theirs) and ours["generation"].max() == 60
+    assert list(ours["arm"].unique()[1:3]) == ["pbil learning_rate=0.01", "pbil learning_rate=0.1"]
