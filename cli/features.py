@@ -1,6 +1,8 @@
 """`evolab features`."""
 
-from cyclopts import App
+from typing import Annotated
+
+from cyclopts import App, Parameter
 
 from evolab.cli.options import JsonOption, SavesOption
 from evolab.cli.output import print_json, print_tables, say, warn
@@ -9,27 +11,28 @@ from evolab.core.othello.features import Feature
 from evolab.core.store.features import add_feature, delete_feature, saved_registry, square_sets
 from evolab.core.store.saves import Saves
 
-command = App(name="features")
+command = App(
+    name="features",
+    help="""List the board features that mining weighs and trees read, or add your own.
+
+Examples:
+  evolab features corner
+  evolab features add box c3 --mirror""",
+)
 
 
 @command.default
-def show(word: str = "", /, *, saves: SavesOption = None, as_json: JsonOption = False) -> None:
-    """List the board features that mining weighs and that trees take as terminals.
-
-    Examples:
-      evolab features corner
-      evolab features add box c3 --mirror
-
-    Parameters
-    ----------
-    word
-        List only those with this in their name or help.
-    """
+def show(
+    word: Annotated[str, Parameter(help="List only those that mention it.")] = "",
+    /,
+    *,
+    saves: SavesOption = None,
+    as_json: JsonOption = False,
+) -> None:
     folder = Saves(saves)
     features = saved_registry(folder)
-    _print(
-        [each for each in features if word.lower() in f"{each.name} {each.help}".lower()], as_json
-    )
+    found = [each for each in features if word.lower() in f"{each.name} {each.help}".lower()]
+    _print(found or [features[word]], as_json)  # the lookup reads the paper's names, or suggests
     warn(*square_sets(folder).items()[1])
 
 

@@ -10,7 +10,6 @@ from evolab.cli.output import announcing_compilation, print_summary, warn
 from evolab.cli.terminals import FigureOption, print_comparison
 from evolab.core.errors import InputError
 from evolab.core.lab.mine import mine, mine_each
-from evolab.core.mining.mine import DEFAULT_SIZE
 from evolab.core.store.saves import Saves
 
 
@@ -18,7 +17,7 @@ def command(
     *,
     players: Annotated[list[str] | None, Parameter(name="--player", json_list=False)] = None,
     everyone: Annotated[bool, Parameter(name="--all")] = False,
-    size: int = DEFAULT_SIZE,
+    size: int | None = None,
     test: Path | None = None,
     save: str | None = None,
     noted: bool = False,
@@ -42,7 +41,7 @@ def command(
     everyone
         Every person's games, imported ones too.
     size
-        The most features to look for, and the size of the saved set.
+        The most terminals, found and borrowed together. Default: 8 found, and any borrowed.
     test
         Measure accuracy on this file's games. Default: cross-validate by game.
     save
@@ -50,7 +49,7 @@ def command(
     noted
         Also save the features that the players noted with +.
     no_borrow
-        Do not fill a short set up with terminals from the tournament set.
+        Do not add the tournament set's terminals when few are found.
     each
         Mine each person alone and compare them. With --save, keep their sets as NAME-PLAYER.
     """

@@ -29,25 +29,25 @@ FigureOption = Annotated[
 ]
 Words = Annotated[list[str] | None, Parameter(consume_multiple=True, json_list=False)]
 
-command = App(name="terminals")
+command = App(
+    name="terminals",
+    help="""List the terminal sets that GP takes by name, or show, edit or compare them.
+
+Examples:
+  evolab terminals tournament
+  evolab terminals save bold tournament my_stable --drop my_mobility
+  evolab terminals compare bold tournament textbook --figure sets.png""",
+)
 
 
 @command.default
 def show(
-    name: str | None = None, /, *, saves: SavesOption = None, as_json: JsonOption = False
+    name: Annotated[str | None, Parameter(help="The set to show.")] = None,
+    /,
+    *,
+    saves: SavesOption = None,
+    as_json: JsonOption = False,
 ) -> None:
-    """List the terminal sets that GP can take by name, or show one.
-
-    Examples:
-      evolab terminals tournament
-      evolab terminals save mine-plus mined my_stable --drop my_discs
-      evolab terminals compare mined tournament textbook --figure sets.png
-
-    Parameters
-    ----------
-    name
-        The set to show.
-    """
     shelf = terminal_sets(Saves(saves))
     if name is not None:
         _print_set(shelf.get(name), as_json)
@@ -73,7 +73,7 @@ def save(
 ) -> None:
     """Save a set made of other sets and single features.
 
-    Example: evolab terminals save bold tournament my_stable 10 --drop my_frontier
+    Example: evolab terminals save bold tournament my_stable 10 --drop my_mobility
 
     Parameters
     ----------

@@ -28,7 +28,7 @@ test_games = 1000
 """
 
 
-def novice_sets(games, size):
+def novice_sets(games, size=None):
     """A set for each simulated novice in whose first `games` games a habit shows."""
     sets = []
     for seed in range(POOL):
@@ -54,16 +54,16 @@ def arm(name, comment, *lines, pool=()):
 def experiment_text():
     named = ("original", "reduced", "increased", "all", "textbook", "tournament")
     arms = [arm(name, "", f'terminals = "{name}"') for name in named]
-    seeded, filled = "seeding = true", novice_sets(10, DEFAULT_SIZE)
+    seeded, borrowing = "seeding = true", novice_sets(10)
     arms += [
         arm("tournament-seeded", "", 'terminals = "tournament"', seeded),
         arm("mined", "Your own, if you have mined.", 'terminals = "mined"', "optional = true"),
         arm("random", "Eight features drawn at random.", pool=random_sets()),
         arm("novice-3-alone", "Found in 3 games of simulated novices.", pool=novice_sets(3, 0)),
         arm("novice-10-alone", "Found in 10 games of theirs.", pool=novice_sets(10, 0)),
-        arm("novice-3", "Filled up, as `evolab mine` saves.", pool=novice_sets(3, DEFAULT_SIZE)),
-        arm("novice-10", "", pool=filled),
-        arm("novice-10-seeded", "", seeded, pool=filled),
+        arm("novice-3", "With the borrowed terminals, as `mine` saves.", pool=novice_sets(3)),
+        arm("novice-10", "", pool=borrowing),
+        arm("novice-10-seeded", "", seeded, pool=borrowing),
     ]
     return HEAD + "".join(arms)
 

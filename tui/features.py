@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from threading import Event
 
 from msgspec.structs import replace
 from textual.app import ComposeResult
@@ -41,7 +42,7 @@ class FeaturesTab(Tab):
     explain. One game shows a strong habit at most; five or ten show more.
 
     Space hands those features to genetic programming as its terminals, and evolves a player from
-    them. A short set is filled up from the set mined from tournament games.
+    them. While your habits are few, it borrows those of tournament players too.
 
     The arrow keys turn the pages. Habits: what the moves reveal, and how it compares with your
     notes. Shifts: from opening to endgame, and from early games to late. Learning: your discs game
@@ -52,7 +53,7 @@ class FeaturesTab(Tab):
         "weight": "How much one more of a feature changes a move's log odds of being chosen.",
         "interval": "The range that holds the true value 19 times in 20.",
         "held out": "Predicted from other games, never from the game itself.",
-        "borrowed": "Taken from the tournament set to fill yours up.",
+        "borrowed": "Added from the tournament set, since a few habits make a weak player.",
         "frontier": "Discs that touch an empty square.",
         "X, C square": "Diagonally next to a corner, and beside it on the edge.",
     }
@@ -64,6 +65,8 @@ class FeaturesTab(Tab):
         ),
         Binding("left", "turn(-1)", "Back", tooltip="The page before", priority=True, show=False),
         Binding("p", "players", "Whose", tooltip="Choose whose moves are mined"),
+        Binding("c", "show('class')", "Class", tooltip="Compare everyone, side by side"),
+        Binding("t", "show('terminals')", "Terminals", tooltip="Edit the terminals", show=False),
         Binding("s", "save", "Save", tooltip="Save these terminals under a name"),
         Binding("x", "export", "Figure", tooltip="Export this page's figure as PNG or SVG"),
     ]
@@ -75,19 +78,19 @@ class FeaturesTab(Tab):
     _comparison: Comparison | None = None
     _mined_from: object = None
     _mining = True
-    _empty = False
 
     def compose(self) -> ComposeResult:
         yield Welcome(
             "Features",
             "Your moves show what you look at: corners, edges, turning many discs. This tab reads "
             "that from the games you play, and evolves a player that looks at the same things.\n\n"
-            "There is nothing to read yet.",
+            "You have no moves of your own to read yet.",
             {
                 "f3": "Play a game against EDGAR",
                 "p": "Mine another player's games, or everyone's",
                 "space": "Evolve from what tournament players look at",
-                "right": "Edit a terminal set, or compare a class",
+                "c": "Compare everyone whose games are here",
+                "t": "Edit a terminal set, or add a feature",
             },
         )
         yield Static(id="pages")
@@ -97,8 +100,11 @@ class FeaturesTab(Tab):
         yield Static(id="next")
 
     def on_mount(self) -> None:
-        self.players = [self.player]
-        self._arrange(empty=False)
+        self.players, self._stop = [self.player], Event()
+        self._arrange()
+
+    def on_unmount(self) -> None:
+        self._stop.set()  # or quitting would wait for a whole archive
 
     def shown(self) -> None:
         self.call_next(self._mine)  # after `show_players`, if that follows
@@ -119,18 +125,21 @@ class FeaturesTab(Tab):
         """Mines again if the games, the features or the players have changed."""
         saves, players = self.saves, self.players
 
-        def job() -> tuple[Study, Summary | None]:
-            found = study(saves, players)
+        def job(stop: Event) -> tuple[Study, Summary | None]:
+            found = study(saves, players, stop=stop)
             return found, found.learning_curve()
 
         def begin(source: object) -> None:
             if source != self._mined_from:
                 self._mined_from, self.study, self._comparison = source, None, None
-                self._mining = True
+                self._stop.set()
+                self._mining, self._stop = True, Event()
+                self.workers.cancel_group(self, "class")
                 for page in self.query(Page):
                     page.show([pages.words("Reading the moves…", classes="hint")], [])
-                self._arrange(empty=False)
-                self.work(job, self._found, group="mine", busy="Mining", failed=self._failed)
+                self._arrange()
+                mining = partial(job, self._stop)
+                self.work(mining, self._found, group="mine", busy="Mining", failed=self._failed)
 
         self.work(lambda: (games_stamp(saves), saved_regions(saves), players), begin, group="look")
 
@@ -144,12 +153,12 @@ class FeaturesTab(Tab):
         self._offer(
             mined_set(self.saves, self.study.wording, "") if self.study.mined.findings else None
         )
-        self._arrange(empty=False)
+        self._arrange()
 
     def _failed(self, error: EvolabError) -> None:
         self._mining, self._curve, self.editor.noted = False, None, ()
         self._offer(None)
-        self._arrange(empty=True)
+        self._arrange()
         if not isinstance(error, NoGamesError):
             self.notify(str(error), severity="warning")
 
@@ -160,12 +169,16 @@ class FeaturesTab(Tab):
             draft = mined or terminal_sets(self.saves).get("tournament")
         self.editor.use(draft)
 
-    def _arrange(self, *, empty: bool) -> None:
-        self._empty = empty
-        welcome = empty and self.page in PAGES[:3]
+    @property
+    def _empty(self) -> bool:
+        return self.study is None and not self._mining
+
+    def _arrange(self) -> None:
+        welcome = self._empty and self.page in PAGES[:3]
         self.query_one(Welcome).display = welcome
         for part in self.query("#pages, ContentSwitcher, #next"):
             part.display = not welcome
+        self.query_one("#next").visible = not self._mining
         switcher = self.query_one(ContentSwitcher)
         switcher.current = self.page
         whose = self.study.wording.whose() if self.study and self.page != "class" else ""
@@ -185,17 +198,18 @@ class FeaturesTab(Tab):
 
     def on_click(self, event: Click) -> None:
         if page := event.style.meta.get("page"):
-            self.page = page
-            self._arrange(empty=self._empty)
+            self.action_show(page)
         elif event.widget is self.query_one("#next"):
             self.app.simulate_key("space")
 
+    def action_show(self, page: str) -> None:
+        self.page = page
+        self._arrange()
+
     def action_turn(self, step: int) -> None:
-        pages = PAGES[2:] if self._empty else PAGES  # the first three would show the same welcome
-        self.page = pages[
-            (max(PAGES.index(self.page) - len(PAGES) + len(pages), 0) + step) % len(pages)
-        ]
-        self._arrange(empty=self._empty)
+        ring = PAGES[2:] if self._empty else PAGES  # the first three share one welcome
+        place = ring.index(self.page) if self.page in ring else 0
+        self.action_show(ring[(place + step) % len(ring)])
 
     def _compare(self) -> None:
         page = self.query_one("#class", Page)
@@ -206,27 +220,23 @@ class FeaturesTab(Tab):
             self.refresh_bindings()
 
         def failed(error: EvolabError) -> None:
-            page.show([pages.words("Nobody to compare yet. Play, or import a class's games.")], [])
+            advice = "Nobody to compare yet. F4, then i, imports a class's games."
+            page.show([pages.words(advice if isinstance(error, NoGamesError) else str(error))], [])
 
-        job = partial(mine_each, self.saves, None)
+        job = partial(mine_each, self.saves, None, stop=self._stop)
         self.work(job, done, group="class", busy="Mining each player", failed=failed)
 
     def on_terminal_editor_changed(self, event: TerminalEditor.Changed) -> None:
         draft = self.editor.draft
-        own = counted(
-            len(draft.terminals) - len(draft.borrowed), "feature" if draft.borrowed else "terminal"
-        )
-        source = f"the set '{draft.name}'" if draft.name else own
-        if draft.borrowed and not draft.name:
-            source += f" and {len(draft.borrowed)} borrowed ones"
-        elif draft.name == "tournament":
+        source = counted(len(draft.terminals) - len(draft.borrowed), "terminal")
+        if draft.name == "tournament":
             source = "what tournament players look at"
-        line = Content.assemble(
-            (" space ", "bold $text-accent on $panel"),
-            " Evolve a player from ",
-            printable(source),
-            ".",
-        )
+        elif draft.name:
+            source = f"the set '{printable(draft.name)}'"
+        elif draft.borrowed:
+            source += f", with {len(draft.borrowed)} borrowed from tournaments"
+        key = (" space ", "bold $text-accent on $panel")
+        line = Content.assemble(key, f" Evolve a player from {source}.")
         self.query_one("#next", Static).update(line)
         self.refresh_bindings()
         if event.features:

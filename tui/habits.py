@@ -1,5 +1,7 @@
 """The Features tab's two charts: one player's habits, and a class's."""
 
+from textwrap import wrap
+
 from textual.content import Content
 from textual.widget import Widget
 
@@ -10,21 +12,28 @@ from evolab.core.text import excerpt, printable
 
 _COLOURS = {"+": "$text-primary", "-": "$text-accent", "•": "$text-muted"}
 _MARKS = {"+": "▲", "-": "▼", "•": "●"}
-_NAME = 18  # cells for a name in the grid
+_NAME = 18  # the most cells for a name in the grid
 
 
-class HabitChart(Widget):
-    """A sentence for each finding, over its weight as a dot on the line of its interval."""
-
-    def __init__(self, wording: Wording) -> None:
-        super().__init__()
-        self._wording = wording
+class Chart(Widget):
+    """Lines of text, laid out anew for each width."""
 
     def get_content_height(self, container: object, viewport: object, width: int) -> int:
         return len(self._lines(width))
 
     def render(self) -> Content:
         return Content("\n").join(self._lines(self.size.width))
+
+    def _lines(self, width: int) -> list[Content]:
+        raise NotImplementedError
+
+
+class HabitChart(Chart):
+    """A sentence for each finding, over its weight as a dot on the line of its interval."""
+
+    def __init__(self, wording: Wording) -> None:
+        super().__init__()
+        self._wording = wording
 
     def _lines(self, width: int) -> list[Content]:
         findings = self._wording.mined.findings
@@ -36,7 +45,7 @@ class HabitChart(Widget):
             weight = finding.weight
             sentence = printable(self._wording.habit(finding))
             lines += [
-                Content.styled(excerpt(sentence, max(width, 2)), "bold"),
+                *(Content.styled(line, "bold") for line in wrap(sentence, max(width, 20))),
                 Content.assemble(
                     (f"  {excerpt(finding.feature, label):{label}} ", "$text-muted"),
                     _bar(weight, half, reach),
@@ -58,34 +67,29 @@ def _bar(weight: Weight, half: int, reach: float) -> Content:
     return Content.styled("".join(cells), _COLOURS[sign]).stylize("$text-muted", half, half + 1)
 
 
-class ClassGrid(Widget):
+class ClassGrid(Chart):
     """A row for each person and a column for each terminal, the commonest first."""
 
     def __init__(self, comparison: Comparison) -> None:
         super().__init__()
         self._comparison = comparison
 
-    def get_content_height(self, container: object, viewport: object, width: int) -> int:
-        return len(self._lines(width))
-
-    def render(self) -> Content:
-        return Content("\n").join(self._lines(self.size.width))
-
     def _lines(self, width: int) -> list[Content]:
         entries, counts = self._comparison.entries, self._comparison.counts()
-        columns = list(counts)[: max((width - _NAME - 30) // 3, 1)]
+        label = min(max(len(entry.name) for entry in entries) + 2, _NAME)
+        columns = list(counts)[: max((width - label - 30) // 3, 1)]
         key = Content.assemble(
             ("▲", _COLOURS["+"]), " favours more of it   ", ("▼", _COLOURS["-"]), " avoids it"
         )
         if len(columns) < len(counts):
-            key += f"   {len(counts) - len(columns)} rarer are in the table"
+            key += f"   {len(counts) - len(columns)} more in the table"
         lines = [key]
         for place, name in enumerate(columns):
-            rules = " " * _NAME + "│  " * place + "╭ "
+            rules = " " * label + "│  " * place + "╭ "
             share = f" {counts[name]} of {len(entries)}"
             lines.append(Content.assemble((rules, "$text-muted"), (name, "bold"), share))
         for entry in entries:
-            line = Content(printable(entry.name)).truncate(_NAME - 1, ellipsis=True, pad=True) + " "
+            line = Content(printable(entry.name)).truncate(label - 1, ellipsis=True, pad=True) + " "
             for name in columns:
                 if name in entry.weights:
                     sign = sign_of(entry.weights[name])

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from threading import Event
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -51,29 +52,37 @@ class Study(Struct, frozen=True):
 
 
 def study(
-    saves: Saves, players: Players, size: int = DEFAULT_SIZE, test: Path | None = None
+    saves: Saves,
+    players: Players,
+    size: int | None = None,
+    test: Path | None = None,
+    stop: Event | None = None,
 ) -> Study:
     records, remarks = _games(saves, players)
     notes, registry = load_notes(saves, players), saved_registry(saves)
     test_moves = None if test is None else _test_moves(test, players, remarks)
     mined = mine_records(
-        records, players, size=size, notes=notes, test=test_moves, registry=registry
+        records, players, size=size, notes=notes, test=test_moves, registry=registry, stop=stop
     )
     wording = Wording(mined, registry, saves.preferences().player)
     return Study(records, notes, wording, remarks + square_sets(saves).items()[1])
 
 
 def mined_set(
-    saves: Saves, wording: Wording, name: str, *, size: int = DEFAULT_SIZE, noted: bool = False
+    saves: Saves, wording: Wording, name: str, *, size: int | None = None, noted: bool = False
 ) -> TerminalSet:
-    """The findings, then any noted features, filled up to `size` from the `tournament` set.
+    """The findings, any noted features and, if the findings are few, the `tournament` set.
 
-    A novice's habits alone make poor terminals: docs/mining.md has the measurement.
+    A novice's habits alone make poor terminals, as `human-seeding` shows. With a `size`, the set
+    borrows only until it has so many.
     """
     weights = {each.feature: float(f"{each.weight.value:.3g}") for each in wording.mined.findings}
     own = list(dict.fromkeys([*weights, *(still_noted(wording.mined.said) if noted else [])]))
     spare = [name for name in terminal_sets(saves).get("tournament").terminals if name not in own]
-    borrowed = spare[: max(size - len(own), 0)]
+    if size is None:
+        borrowed = spare if len(weights) < DEFAULT_SIZE else []
+    else:
+        borrowed = spare[: max(size - len(own), 0)]
     origin = f"Mined from {wording.whose()}."
     if borrowed:
         origin += f" {len(borrowed)} of {len(own + borrowed)} are borrowed from 'tournament'."
@@ -84,7 +93,7 @@ def mined_set(
 def mine(
     saves: Saves,
     players: Players = None,
-    size: int = DEFAULT_SIZE,
+    size: int | None = None,
     test: Path | None = None,
     save: str | None = None,
     *,
@@ -98,7 +107,9 @@ def mine(
     summary = found.wording.summary()
     own = found.mined.findings or (noted and still_noted(found.mined.said))
     if own or (save is not None and borrow):
-        kept = mined_set(saves, found.wording, save or LAST_MINED, size=size * borrow, noted=noted)
+        kept = mined_set(
+            saves, found.wording, save or LAST_MINED, size=size if borrow else 0, noted=noted
+        )
         replaced = kept.name in terminal_sets(saves)
         terminal_sets(saves).put(kept, replace=True)
         saved = {"name": kept.name, "terminals": kept.terminals, "borrowed": kept.borrowed}
@@ -115,7 +126,11 @@ def mine(
 
 
 def mine_each(
-    saves: Saves, players: Players, size: int = DEFAULT_SIZE, save: str | None = None
+    saves: Saves,
+    players: Players,
+    size: int | None = None,
+    save: str | None = None,
+    stop: Event | None = None,
 ) -> tuple[Comparison, list[str]]:
     """Mines each person alone, and with `save` keeps their sets as `SAVE-PLAYER`."""
     records, remarks = _games(saves, players)
@@ -129,7 +144,9 @@ def mine_each(
     for name in sorted(names[:MAX_COMPARED], key=name_key):
         own = games_of(records, [name])
         try:
-            mined = mine_records(own, [name], size=size, validate=False, registry=registry)
+            mined = mine_records(
+                own, [name], size=size, validate=False, registry=registry, stop=stop
+            )
         except NoMovesError:
             entries.append(Entry(name, {}, "no moves"))
             continue
@@ -202,5 +219,5 @@ def _saved_text(kept: TerminalSet, replaced: bool) -> str:
     place = ", in place of the set mined before" * replaced
     text = f"Saved as '{kept.name}'{place}: {' '.join(own) or 'nothing from these moves'}"
     if kept.borrowed:
-        text += f"\n  and, borrowed from 'tournament' to fill the set: {' '.join(kept.borrowed)}"
+        text += f"\n  and, borrowed from 'tournament': {' '.join(kept.borrowed)}"
     return f'{text}\nGP takes it by name: terminals = "{kept.name}"'

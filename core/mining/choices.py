@@ -57,7 +57,7 @@ class Choices:
     @cached_property
     def chance(self) -> Array:
         """For each decision, the probability of guessing the move."""
-        return 1 / (self.rivals + 1)
+        return np.asarray(1 / (self.rivals + 1))
 
     @cached_property
     def scales(self) -> Array:

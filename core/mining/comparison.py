@@ -39,7 +39,7 @@ class Comparison(Struct, frozen=True):
         rows = []
         for name, count in self.counts().items():
             signs = Counter(sign_of(e.weights[name]) for e in self.entries if name in e.weights)
-            bar = "█" * -(-20 * count // len(self.entries))
+            bar = "■" * -(-20 * count // len(self.entries))
             rows.append([name, str(signs["+"]), str(signs["-"]), str(count), bar])
         columns = ["Terminal", "Favour", "Avoid", f"Of {len(self.entries)}", ""]
         results = {

@@ -1,12 +1,13 @@
 """From games to findings: the steps of mining, in order."""
 
 from collections.abc import Sequence
-from functools import partial
+from threading import Event
 
 import numpy as np
 from msgspec import Struct
 
-from evolab.core.errors import InputError
+from evolab.core.errors import EvolabError, InputError
+from evolab.core.mining.choices import Choices
 from evolab.core.mining.findings import Finding, findings_for
 from evolab.core.mining.moves import LeftOut, Moves, choices_of, chosen_moves
 from evolab.core.mining.prediction import Accuracy, both_models, cross_validated, tested
@@ -19,6 +20,7 @@ from evolab.core.othello.record import Note, Record, name_key
 DEFAULT_SIZE = 8
 MAX_SIZE = 20
 FITTED_MOVES = 120_000  # about 2,000 games. More would not change a weight's second digit
+_WORTH_COMPILING = 150_000  # moves: NumPy counts the features of so many in about two seconds
 
 
 class NoMovesError(InputError):
@@ -49,16 +51,19 @@ def mine_records(
     records: Sequence[Record],
     players: Sequence[str] | None = None,
     *,
-    size: int = DEFAULT_SIZE,
+    size: int | None = None,
     notes: Sequence[Note] = (),
     test: Moves | None = None,
     validate: bool = True,
     registry: Registry = FEATURES,
+    stop: Event | None = None,
 ) -> Mined:
     """What `players`, or all people, attend to. `records` and `notes` come oldest first.
 
     Accuracy is measured on `test`, or else, unless `validate` is off, by cross-validation.
+    Another thread can set `stop`, to end the work with an error within a few seconds.
     """
+    size = DEFAULT_SIZE if size is None else size
     if not 1 <= size <= MAX_SIZE:
         raise InputError(f"A mined set has a size of 1 to {MAX_SIZE} terminals, not {size}.")
     moves, left_out = chosen_moves(records, players)
@@ -73,15 +78,24 @@ def mine_records(
             raise InputError("Every game to be mined is in the test file, so none is left to fit.")
         kept_for_test, moves = len(np.unique(moves.side[overlap] // 2)), moves[~overlap]
 
-    choose = partial(select, names=registry.names, size=size)
+    compiled = len(moves) + len(test or ()) > _WORTH_COMPILING
+
+    def count(some: Moves) -> Choices:
+        _heed(stop)
+        return choices_of(some, registry, compiled)
+
+    def choose(some: Moves, their_choices: Choices) -> list[int]:
+        _heed(stop)
+        return select(some, their_choices, registry.names, size)
+
     sample = _sample(moves)
-    choices = choices_of(sample, registry, among=len(moves))
+    choices = count(sample)
     terminals = choose(sample, choices)
     accuracy = None
     if test is not None:
-        accuracy = tested(both_models(sample, choices, terminals), test, registry)
+        accuracy = tested(both_models(sample, choices, terminals), test, count)
     elif validate:
-        accuracy = cross_validated(moves, sample, choices, choose, registry)
+        accuracy = cross_validated(moves, sample, choices, choose, count)
     fresh = sample.first_seen()
     evidence = sample[fresh], choices.where(fresh)
     names = [registry.names[terminal] for terminal in terminals]
@@ -102,6 +116,11 @@ def mine_records(
         opponents=_distinct([records[side // 2].sides[1 - side % 2][0] for side in sides]),
         games_kept_for_test=kept_for_test,
     )
+
+
+def _heed(stop: Event | None) -> None:
+    if stop is not None and stop.is_set():
+        raise EvolabError("Mining was stopped.")
 
 
 def _sample(moves: Moves) -> Moves:

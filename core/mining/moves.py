@@ -17,7 +17,6 @@ from evolab.core.rng import draw
 PHASES = ("Opening", "Middle game", "Endgame")  # twenty moves each
 PERIODS = ("Early games", "Late games")
 MIN_GAMES = 4  # a player's, for early ones to be set against late ones
-_WORTH_COMPILING = 150_000  # moves: NumPy counts the features of so many in about two seconds
 
 
 @dataclass(frozen=True)
@@ -90,12 +89,8 @@ def chosen_moves(
     return moves[kept], left_out
 
 
-def choices_of(moves: Moves, registry: Registry, among: int = 0) -> Choices:
-    """Every feature, counted afresh: so one that was added today applies to old games.
-
-    `among` is the number of moves in the whole job, when these are a part of it.
-    """
-    compiled = max(len(moves), among) > _WORTH_COMPILING
+def choices_of(moves: Moves, registry: Registry, compiled: bool = False) -> Choices:
+    """Every feature, counted afresh: so one that was added today applies to old games."""
     played = ONE << moves.square.astype(np.uint64)
     others = legal_moves(moves.mine, moves.theirs) ^ played
     rivals = popcount(others)

@@ -7,8 +7,7 @@ from msgspec import Struct
 
 from evolab.core.mining.choices import Array, Choices, evenly
 from evolab.core.mining.logit import Logit, prior_precision
-from evolab.core.mining.moves import Moves, choices_of
-from evolab.core.othello.features import Registry
+from evolab.core.mining.moves import Moves
 from evolab.core.parallel import cores, parallel_map
 from evolab.core.stats import Estimate, t_critical
 
@@ -18,6 +17,8 @@ MOVES_FOR_STAGES = 2_000  # with fewer, weights for each stage predict no better
 _STAGE_SPREAD = 0.4  # how far a stage's weights are expected to lie from the whole game's
 _POOLED_MOVES = 20_000
 _MOVES_AT_ONCE = 8_192
+
+Count = Callable[[Moves], Choices]  # counts the features of some moves
 
 
 class Accuracy(Struct, frozen=True):
@@ -59,8 +60,8 @@ def both_models(moves: Moves, choices: Choices, terminals: list[int]) -> Array:
     return np.array([staged_weights(moves, choices, some) for some in (terminals, everything)])
 
 
-def tested(models: Array, test: Moves, registry: Registry) -> Accuracy:
-    return _accuracy(models[None], test, np.zeros(len(test), np.int64), registry)
+def tested(models: Array, test: Moves, count: Count) -> Accuracy:
+    return _accuracy(models[None], test, np.zeros(len(test), np.int64), count)
 
 
 def cross_validated(
@@ -68,7 +69,7 @@ def cross_validated(
     sample: Moves,
     choices: Choices,
     choose: Callable[[Moves, Choices], list[int]],
-    registry: Registry,
+    count: Count,
 ) -> Accuracy | None:
     """Scores all `moves`, each by terminals chosen and weighted on the other folds of `sample`."""
     games = np.unique(moves.key)
@@ -81,10 +82,10 @@ def cross_validated(
         return both_models(*training, choose(*training))
 
     models = parallel_map(without, range(folds), _threads(sample))
-    return _accuracy(np.array(models), moves, np.searchsorted(games, moves.key) % folds, registry)
+    return _accuracy(np.array(models), moves, np.searchsorted(games, moves.key) % folds, count)
 
 
-def _accuracy(models: Array, moves: Moves, fold: Array, registry: Registry) -> Accuracy:
+def _accuracy(models: Array, moves: Moves, fold: Array, count: Count) -> Accuracy:
     """`models` has weights by fold, model, stage and feature."""
     group = (fold * STAGES + stage_of(moves)).astype(np.uint8)
     order = np.argsort(group, kind="stable")
@@ -92,7 +93,7 @@ def _accuracy(models: Array, moves: Moves, fold: Array, registry: Registry) -> A
 
     def score(start: int) -> None:
         rows = order[start : start + _MOVES_AT_ONCE]
-        choices = choices_of(moves[rows], registry, among=len(moves))
+        choices = count(moves[rows])
         hits[2, rows] = choices.chance
         groups, firsts = np.unique(group[rows], return_index=True)
         for number, first, end in zip(groups, firsts, [*firsts[1:], len(rows)], strict=True):

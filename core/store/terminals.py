@@ -22,7 +22,7 @@ class TerminalSet(Named):
     terminals: list[str]  # features by their own names, and perhaps numbers
     regions: dict[str, str] = field(default_factory=dict)  # the user's square sets among them
     weights: dict[str, float] = field(default_factory=dict)  # the fitted preference, per unit
-    borrowed: list[str] = field(default_factory=list)  # those that only fill the set up
+    borrowed: list[str] = field(default_factory=list)  # those added from the tournament set
     origin: str = ""
     edited: bool = False  # put together by the user, so that mining must not write over it
 

@@ -5,6 +5,7 @@ import tomllib
 import pytest
 
 from evolab.core.store.terminals import terminal_sets
+from tests.game_files import logged
 from tests.simulated import simulated_games, write_games
 
 GREEDY = simulated_games({"my_discs": 1}, 5, seed=3, name="Player")
@@ -29,11 +30,14 @@ def test_the_current_players_games_are_mined_and_gp_takes_the_set_by_name(evolab
     (path := tmp_path / "e.toml").write_text('game = "othello"\n[arms.a]\nterminals = "mine"')
     arm = tomllib.loads(evolab("--batch", path, "--dry-run").out)["arms"]["a"]
     assert arm["terminals"] == ["my_discs", *results["saved"]["borrowed"]]
-    assert len(arm["terminals"]) == 8
+    assert len(arm["terminals"]) == 9
 
 
 def test_borrowing_is_announced_and_can_be_turned_off(evolab, pooled, saves):
     assert "borrowed from 'tournament'" in evolab("mine").out
+    assert evolab("mine", "--size", 3, "--json").json["saved"]["terminals"][1:] == [
+        *terminal_sets(saves).get("tournament").terminals[:2]
+    ]
     assert "in place of the set mined before" in evolab("mine", "--no-borrow").out
     assert terminal_sets(saves).get("mined").terminals == ["my_discs"]
 
@@ -47,6 +51,13 @@ def test_one_random_game_gives_no_finding_but_a_way_on(evolab, pooled, saves):
     results = evolab("mine", "--player", "cy", "--save", "cy", "--json").json
     assert (results["terminals"], results["accuracy"]) == ([], None)
     assert results["saved"]["borrowed"] == terminal_sets(saves).get("cy").terminals
+
+
+def test_noted_features_are_saved_on_request(evolab, pooled, saves):
+    logged(saves, "f5d6", note="corners!")
+    results = evolab("mine", "--noted", "--no-borrow", "--json").json
+    assert results["saved"]["terminals"] == ["my_discs", "my_corners"]
+    assert [said["feature"] for said in results["said"]] == ["my_corners"]
 
 
 def test_several_players_or_all_are_mined_together(evolab, pooled):

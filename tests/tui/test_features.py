@@ -6,6 +6,7 @@ from evolab.core.store.ledger import Labels
 from evolab.core.store.terminals import terminal_sets
 from evolab.tui.gp import GpTab
 from evolab.tui.tab import ShowFeatures
+from tests.game_files import logged
 from tests.simulated import simulated_games, write_games
 from tests.tui.driving import answer, notices, press, running, screen_text, settle
 
@@ -71,13 +72,13 @@ async def test_every_page_shows_its_part(saves, bring):
 async def test_a_set_is_edited_saved_and_evolved(saves, bring, evolved):
     bring(GREEDY)
     async with running(saves, "features") as pilot:
-        await press(pilot, "left", "left", "down", "enter", "s")
+        await press(pilot, "t", "down", "enter", "s")
         await answer(pilot, "tournament")
         assert "built-in" in screen_text(pilot.app)
         await answer(pilot, "lean")
         await press(pilot, "enter", "space")
     lean = terminal_sets(saves).get("lean").terminals
-    assert len(lean) == 7
+    assert len(lean) == 8
     assert evolved == ["my-set"]
     assert terminal_sets(saves).get("my-set").terminals == lean[1:]
 
@@ -103,7 +104,15 @@ async def test_a_teacher_looks_at_one_student_then_the_class_and_its_figure(save
         pilot.app.tab.post_message(ShowFeatures(None))
         await settle(pilot)
         assert "in 8 games" in screen_text(pilot.app)
-        await press(pilot, "left", "x")
+        await press(pilot, "c", "x")
         await answer(pilot, str(tmp_path / "class.svg"))
         assert "opp_mobility 1 of 2" in screen_text(pilot.app)
     assert "[bold]Bob" in (tmp_path / "class.svg").read_text()
+
+
+async def test_a_noted_feature_stands_beside_the_moves_and_joins_the_set_with_one_key(saves):
+    logged(saves, GREEDY[0].transcript[:40], note="[b]corners")
+    async with running(saves, "features", size=(140, 40)) as pilot:
+        assert "[b]corners" in screen_text(pilot.app)
+        await press(pilot, "t", "plus")
+        assert pilot.app.tab.editor.draft.terminals[-1] == "my_corners"

@@ -1,10 +1,12 @@
+from functools import partial
 from itertools import chain
+from threading import Event
 
 import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from evolab.core.errors import InputError
+from evolab.core.errors import EvolabError, InputError
 from evolab.core.gp.tree import depth
 from evolab.core.mining import mine as mining
 from evolab.core.mining.findings import shift
@@ -65,7 +67,8 @@ def test_terminals_are_chosen_without_the_games_that_test_them():
         seen.append(set(training.key))
         return [0]
 
-    cross_validated(moves, moves, choices_of(moves, FEATURES), choose, FEATURES)
+    count = partial(choices_of, registry=FEATURES)
+    cross_validated(moves, moves, count(moves), choose, count)
     held_out = [set(moves.key) - keys for keys in seen]
     assert sorted(key for keys in held_out for key in keys) == sorted(set(moves.key))
 
@@ -156,6 +159,18 @@ def test_sentences_address_the_reader_and_name_edgar():
     habit = "giving EDGAR many moves."
     assert Wording(mined, FEATURES, "ADA").findings_table().rows[0][0] == f"You avoid {habit}"
     assert Wording(mined, FEATURES, "Bob").findings_table().rows[0][0] == f"Ada avoids {habit}"
+
+
+def test_mining_can_be_stopped():
+    (stop := Event()).set()
+    with pytest.raises(EvolabError, match="stopped"):
+        mine_records(GREEDY, stop=stop)
+
+
+def test_the_kernel_counts_as_numpy_does():
+    moves = chosen_moves(RANDOM[:10])[0]
+    plain, compiled = (choices_of(moves, FEATURES, compiled).gaps for compiled in (False, True))
+    assert np.array_equal(plain, compiled)
 
 
 def test_a_few_moves_are_called_too_few():
