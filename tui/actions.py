@@ -32,7 +32,7 @@ def actions(root: DOMNode) -> Iterator[Action]:
     """The described bindings that evolab's classes declare, on `root` and on what it shows."""
     seen = set()
     for node in _displayed(root):
-        for kind in type(node).__mro__:
+        for kind in reversed(type(node).__mro__):
             if kind.__module__.startswith("evolab."):
                 for binding in Binding.make_bindings(vars(kind).get("BINDINGS", [])):
                     action = Action(node, binding)

@@ -9,9 +9,11 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, cast
 
+from rich.text import Text
 from textual import events
 from textual.app import App, ComposeResult, SystemCommand
 from textual.binding import Binding
+from textual.command import CommandPalette
 from textual.containers import Container
 from textual.screen import Screen
 from textual.widget import Widget
@@ -26,7 +28,7 @@ from evolab.tui.themes import DARK, LIGHT
 from evolab.tui.typeahead import TypeAhead
 from evolab.tui.widgets.bars import KeyBar, StatusBar, TabBar
 from evolab.tui.widgets.dialogs import Prompt
-from evolab.tui.work import reporting
+from evolab.tui.work import busy_with, reporting
 
 # The tab `ipd` is the class `IpdTab` of `tui/ipd.py`.
 TABS = {
@@ -107,7 +109,7 @@ class EvolabApp(App[None]):
             self.set_player(self._first_player)
         await self.show_tab(self._first_tab)
         self.watch(self, "theme", lambda theme: self._remember(theme=theme), init=False)
-        self.watch(self.main, "focused", lambda: self.call_later(self._keep_focus), init=False)
+        self.watch(self.main, "focused", self._focus_moved, init=False)
 
     def _own_the_process(self) -> None:
         # A full collection stalls the screen for 0.1 s once Numba is loaded, and drawing sets one
@@ -153,6 +155,9 @@ class EvolabApp(App[None]):
         with reporting(self):
             self.saves.remember(**changes)
 
+    def _focus_moved(self) -> None:
+        self.call_later(self._keep_focus)
+
     def _keep_focus(self) -> None:
         """A tab's keys work only while the focus is inside it."""
         if self.main.focused is None and self.tab is not None:
@@ -179,6 +184,11 @@ class EvolabApp(App[None]):
         names = list(TABS)
         place = names.index(self.main.query_one(TabBar).current)
         await self.show_tab(names[(place + step) % len(names)])
+
+    async def action_quit(self) -> None:
+        """A job on a thread cannot be cut short, so the wait for it gets a line."""
+        jobs = busy_with(self)
+        self.exit(message=Text(printable(f"Finishing first: {jobs[0]}…")) if jobs else None)
 
     def action_help(self) -> None:
         from evolab.tui.help import HelpScreen
@@ -210,10 +220,14 @@ class EvolabApp(App[None]):
             return await super().run_action(*arguments, **options)
         except EvolabError as error:
             self.notify(str(error), severity="error")
-            return True
+        except KeyError:  # Textual's palette fails on Page Down while its list is empty
+            if not isinstance(self.screen, CommandPalette):
+                raise
+        return True
 
-    def notify(self, message: str, **options: Any) -> None:  # type: ignore[override]
+    def notify(self, message: str, **options: Any) -> None:
         """Notices quote users' names and paths, so none is ever read as markup."""
         if options.get("severity") == "error":
             options["timeout"] = options.get("timeout") or 10
-        super().notify(printable(message), **options | {"markup": False})
+        options["markup"] = False
+        super().notify(printable(message), **options)

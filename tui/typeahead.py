@@ -27,7 +27,7 @@ class TypeAhead:
             return False
         if self._current is None:
             self._current = event
-            self._app.run_worker(self._release, group="type-ahead")
+            self._app.run_worker(self._release(), group="type-ahead")
             return False
         self._waiting.append(event)
         return True

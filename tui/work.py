@@ -2,11 +2,12 @@
 
 import asyncio
 import math
+import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from textual.dom import DOMNode
 from textual.widget import Widget
@@ -53,12 +54,16 @@ def work(
             if not node._pruning:  # a dialog that is closing has lost its widgets
                 then()
 
-    node.run_worker(partial(run), busy, group, description=_OURS, exclusive=True)
+    start: Callable[[], Any] = partial(run)  # nameless, and no coroutine until the worker starts
+    node.run_worker(start, busy, group, description=_OURS, exclusive=True)
 
 
 def busy_with(node: DOMNode) -> list[str]:
-    """The `busy` text of every job that the app is waiting for."""
-    return [job.name for job in node.workers if job.description == _OURS and job.name]
+    """What the app is waiting for: the compiler, or else each job that has a `busy` text."""
+    # Looked up, not imported: the first screen does not wait for NumPy.
+    if getattr(sys.modules.get("evolab.core.jit"), "is_compiling", bool)():
+        return ["Compiling the kernels for this machine (once)"]
+    return list({job.name: 0 for job in node.workers if job.description == _OURS and job.name})
 
 
 class Poll(Generic[T]):

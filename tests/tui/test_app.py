@@ -68,7 +68,7 @@ async def test_the_palette_and_the_key_bar_run_a_tabs_action(saves):
         await pilot.click("KeyBar", (screen_text(app).splitlines()[-1].index("Open"), 0))
         await settle(pilot)
         assert "Open an experiment" in screen_text(app)
-        await press(pilot, "escape", "ctrl+p", *"sweep one")
+        await press(pilot, "escape", "ctrl+p", *"qqq", "pagedown", "ctrl+u", *"sweep one")
         await until(pilot, lambda: app.screen.query_one("CommandList").option_count == 1)
         await press(pilot, "enter")
         assert "Settings of" in screen_text(app)

@@ -82,7 +82,8 @@ async def test_the_app_survives_random_use(saves, tmp_path, monkeypatch, seed):
             # Often the next step comes before this one has had its effect.
             if chance.random() < 0.7:
                 await asyncio.sleep(0)
-                await asyncio.gather(*(w.wait() for w in app.workers if w.group == "type-ahead"))
+                keys = [worker.wait() for worker in app.workers if worker.group == "type-ahead"]
+                await asyncio.gather(*keys, return_exceptions=True)
             screens.add(type(app.screen).__name__)
             if app._exception is not None:
                 break

@@ -87,7 +87,7 @@ class Draft:
 
     def _given(self, arm: str) -> dict[str, list[Any]]:
         """Each key's values: one, or those of its sweep."""
-        given = {}
+        given: dict[str, list[Any]] = {}
         for table in (self.document, self.document["arms"][arm]):
             given |= {key: [value] for key, value in table.items()}
             sweeps = table.get("sweep", {}).items()

@@ -42,7 +42,7 @@ class RunList(RowList):
             chosen = self.chosen
             self.statuses, self._notes, self._marked = statuses, notes, list(marked)
             self._ids = list(statuses)
-            self.redraw(self._ids.index(chosen) if chosen in statuses else None)
+            self.redraw(self._ids.index(chosen) if chosen and chosen in statuses else None)
 
     def choose(self, run_id: str) -> None:
         if run_id in self.statuses:

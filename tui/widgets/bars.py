@@ -1,6 +1,5 @@
 """The three lines around a tab: the tabs' names, the status and the keys."""
 
-import sys
 from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -18,7 +17,6 @@ from evolab.tui.work import busy_with
 if TYPE_CHECKING:
     from evolab.tui.app import EvolabApp
 
-COMPILING = "Compiling the kernels for this machine (once)"
 SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"
 
 
@@ -73,14 +71,11 @@ class StatusBar(Bar):
 
     def _poll(self) -> None:
         jobs = busy_with(self.app)
-        # Looked up, not imported: the first screen does not wait for NumPy.
-        if getattr(sys.modules.get("evolab.core.jit"), "is_compiling", bool)():
-            jobs = [COMPILING]
         self._ticks += 1
         spinner = SPINNER[self._ticks % len(SPINNER)]
         activities = [tab.activity for tab in self.app.tabs.values() if tab.activity]
         activities += [run.caption for run in self.app.live if run.active]
-        self.busy = " · ".join([*(f"{spinner} {job}" for job in dict.fromkeys(jobs)), *activities])
+        self.busy = " · ".join([*(f"{spinner} {job}" for job in jobs), *activities])
 
     def render(self) -> Content:
         left = Content.styled(f" {printable(self.busy)}", "$text-accent")

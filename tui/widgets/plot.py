@@ -122,10 +122,10 @@ class PlotView(Widget):
             legend = self._legend(named if fits else values, looks, width, len(legend))
         raster.draw([marker for marker, _ in looks], rules, many_markers=self.app.no_color)
         lines += self._body(raster, [colour for _, colour in looks])
-        # The x axis's label shares the legend's first line if it can, and else lies on the axis.
-        room = width - sum(segment.cell_length for segment in legend[0])
+        # The x axis's label shares the legend's last line if it can, and else lies on the axis.
+        room = width - sum(segment.cell_length for segment in legend[-1])
         if beside := cell_len(x_label) <= room:
-            legend[0].append(Segment(x_label.rjust(room), label))
+            legend[-1].append(Segment(x_label.rjust(room), label))
         lines.append([Segment(raster.x_axis("" if beside else _fit(x_label, width - 10)), label)])
         return [*lines, [Segment(raster.x_labels(), label)], *legend]
 
