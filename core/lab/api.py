@@ -16,7 +16,6 @@ from evolab.core.lab.othello.tournament import match_summary
 from evolab.core.lab.report import write_report
 from evolab.core.lab.runner import Runner, run_key
 from evolab.core.lab.workers import worker_count
-from evolab.core.mining.mine import DEFAULT_SIZE
 from evolab.core.othello.record import Kind
 from evolab.core.settings import read_settings
 from evolab.core.store import features
@@ -107,7 +106,7 @@ def import_games(
 
 def mine(
     *players: str,
-    size: int = DEFAULT_SIZE,
+    size: int | None = None,
     test: str | Path | None = None,
     save: str | None = None,
     saves: Folder = None,
