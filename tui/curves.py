@@ -16,6 +16,7 @@ from evolab.core.store.runs import Status, find_run, list_runs
 from evolab.core.text import counted, printable
 from evolab.tui.experiment.follower import Followed, Follower
 from evolab.tui.experiment.run_list import RunList
+from evolab.tui.experiment.snapshot import pages
 from evolab.tui.live import LiveRun
 from evolab.tui.results import ResultsScreen, make_report
 from evolab.tui.tab import Tab
@@ -49,7 +50,7 @@ class CurvesTab(Tab):
         Binding("k", "stop", "Stop", tooltip="Stop the chosen experiment"),
         Binding("o", "pin", "Overlay", tooltip="Pin or unpin it, to overlay it on others"),
         Binding("w", "report", "Report", tooltip="Write the report: HTML and figures"),
-        Binding("m", "metric", "Metric", tooltip="Plot the next metric"),
+        Binding("m", "metric", "Metric", tooltip="Plot the next metric, or the next sweep"),
         Binding("t", "tour", "Tour", tooltip="Run the tour of both papers"),
         Binding("space", "first_tour", "Tour", tooltip="Run the tour of both papers"),
         Binding("delete,backspace", "delete", "Delete", tooltip="Delete the chosen experiment"),
@@ -162,6 +163,7 @@ class CurvesTab(Tab):
             games = list(dict.fromkeys(arm.game for arm in experiment.arms))
             ranked = [pair for game in games for pair in enumerate(now.plots_of(game))]
             plots = [plot for _, plot in sorted(ranked, key=lambda pair: pair[0])]
+            plots = [page for plot in plots for page in pages(experiment, plot)]
             grid.show(plots, [arm.name for arm in experiment.arms])
             names = [f"{number}: {run_id}" for number, run_id in enumerate(ids, 1)]
             self.runs.border_subtitle = Content(printable("  ".join(names if ids[1:] else ids)))

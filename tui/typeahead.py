@@ -6,6 +6,7 @@ way to opening a dialog. So keys typed ahead, or pasted, would reach the wrong w
 
 import asyncio
 from collections import deque
+from collections.abc import Callable
 from typing import Any
 
 from textual import events
@@ -27,7 +28,8 @@ class TypeAhead:
             return False
         if self._current is None:
             self._current = event
-            self._app.run_worker(self._release(), group="type-ahead")
+            release: Callable[[], Any] = self._release
+            self._app.run_worker(release, group="type-ahead")
             return False
         self._waiting.append(event)
         return True

@@ -21,9 +21,9 @@ def plotted(app):
 
 
 def test_a_sparkline_spans_its_own_range():
-    assert sparkline([10, 11, 12, 13, 14, 15], 6) == "▁▂▃▄▅▆"
-    assert sparkline([3, 1], 4) == "▆▆▆▁"
-    assert sparkline([2], 3) == "▁▁▁"
+    assert sparkline((10, 11, 12, 13, 14, 15), 6) == "▁▂▃▄▅▆"
+    assert sparkline((3, 1), 4) == "▆▆▆▁"
+    assert sparkline((2,), 3) == "▁▁▁"
 
 
 async def test_one_key_on_the_empty_tab_starts_the_tour(saves):

@@ -139,3 +139,19 @@ async def test_a_wrong_file_is_named_and_starts_nothing(saves, small):
         await press(pilot, "space")
         assert "populaton" in notices(pilot.app)[-1]
     assert list_runs(saves) == ({}, [])
+
+
+async def test_of_many_arms_the_plot_shows_the_chosen_sweep_beside_the_first(saves, small):
+    sweeps = (
+        f"[arms.{key}]\npopulation = 4\nsweep.{key} = [1, 2, 3, 4]\n"
+        for key in ("reward", "rounds")
+    )
+    small.write_text(SMALL + "".join(sweeps))
+    async with running(saves) as pilot:
+        await open_file(pilot, small)
+        await press(pilot, ".", "end")
+        await until(
+            pilot, lambda: pilot.app.tab.now and all(pilot.app.tab.now.progress.arms.values())
+        )
+        names = [line.name for line in pilot.app.tab.query("PlotView").first().plot.series]
+    assert names == ["ga", *(f"rounds rounds={number}" for number in (1, 2, 3, 4))]

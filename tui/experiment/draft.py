@@ -1,5 +1,7 @@
 """An experiment while it is being set up: a document, and changes to it as a form makes them."""
 
+import json
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from copy import deepcopy
@@ -132,7 +134,8 @@ def _read_value(setting: Setting, text: str) -> Any:
     return msgspec.to_builtins(setting.convert(text))
 
 
-def spelt(value: Any) -> str:
+def spelt(value: Any, inner: bool = False) -> str:
+    """A value as one types it: TOML, without the outermost brackets or needless quotes."""
     match value:
         case None:
             return ""
@@ -141,10 +144,18 @@ def spelt(value: Any) -> str:
         case float():
             return f"{value:.15g}"
         case dict():
-            return ", ".join(f"{key} = {spelt(item)}" for key, item in value.items())
+            pairs = (f"{_key(key)} = {spelt(item, True)}" for key, item in value.items())
+            return ("{%s}" if inner else "%s") % ", ".join(pairs)
         case list() | tuple():
-            return ", ".join(map(spelt, value))
+            plain = not inner and all(isinstance(item, str) and "," not in item for item in value)
+            return ("[%s]" if inner else "%s") % ", ".join(spelt(item, not plain) for item in value)
+        case str() if inner:
+            return json.dumps(value, ensure_ascii=False)
     return str(value)
+
+
+def _key(key: str) -> str:
+    return key if re.fullmatch(r"[A-Za-z0-9_-]+", key) else spelt(key, True)
 
 
 def _drop(table: Document, key: str) -> None:

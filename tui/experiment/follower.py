@@ -51,7 +51,8 @@ def _overlaid(parts: list[tuple[Experiment, Progress]]) -> tuple[Experiment, Pro
     arms, runs = [], {}
     for number, (experiment, progress) in enumerate(parts, 1):
         for arm in experiment.arms:
-            arms.append(structs.replace(arm, name=f"{number}: {arm.name}"))
-            runs[arms[-1].name] = progress.runs[arm.name]
+            name, sweep = f"{number}: {arm.name}", f"{number}: {arm.sweep}"
+            arms.append(structs.replace(arm, name=name, sweep=sweep))
+            runs[name] = progress.runs[arm.name]
     whole = structs.replace(parts[-1][0], arms=arms)
     return whole, measure(whole, parts[-1][1].status, runs)

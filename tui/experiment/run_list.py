@@ -1,6 +1,7 @@
 """The list of saved experiments, with a sparkline for each arm."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 from evolab.core.store.runs import Status
@@ -11,7 +12,8 @@ from evolab.tui.widgets.rows import RowList, Tinted
 LEVELS = "▁▂▃▄▅▆"  # not to the top, where they would run into the row above
 
 
-def sparkline(values: Sequence[float], width: int) -> str:
+@lru_cache(maxsize=4096)
+def sparkline(values: tuple[float, ...], width: int) -> str:
     """`values` stretched or thinned to `width` bars, from their least to their greatest."""
     if not values:
         return ""
@@ -77,7 +79,7 @@ class RunList(RowList):
             f"{status.created:%d %b %H:%M:%S}",
             self._notes.get(run_id, state + percent).ljust(15),
             *(
-                Tinted(sparkline(line, width).ljust(width), series_look(slot, dark)[1])
+                Tinted(sparkline(tuple(line), width).ljust(width), series_look(slot, dark)[1])
                 for slot, line in enumerate(lines)
             ),
         ]

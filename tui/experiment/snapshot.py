@@ -1,8 +1,11 @@
 """An experiment at one moment, ready to draw."""
 
+from itertools import groupby
 from typing import NamedTuple
 
-from evolab.core.display import Plot
+from msgspec import structs
+
+from evolab.core.display import PALETTE, Plot
 from evolab.core.lab.model import Experiment
 from evolab.core.lab.saved import Progress
 
@@ -22,3 +25,18 @@ def snapshot(experiment: Experiment, progress: Progress, last: Snapshot | None) 
     if last is not None and last.progress.arms == progress.arms:
         return Snapshot(progress, last.plots)
     return Snapshot(progress, metric_plots(experiment, progress.runs))
+
+
+def pages(experiment: Experiment, plot: Plot) -> list[Plot]:
+    """With more lines than colours: a plot for each sweep, each beside the first arm."""
+    if len(plot.series) <= len(PALETTE):
+        return [plot]
+    sweep = {arm.name: arm.sweep for arm in experiment.arms}
+    first, *others = plot.series
+    groups = (list(lines) for _, lines in groupby(others, lambda line: sweep[line.name]))
+    most = len(PALETTE) - 1
+    return [
+        structs.replace(plot, series=[first, *lines[start : start + most]])
+        for lines in groups
+        for start in range(0, len(lines), most)
+    ]

@@ -10,12 +10,13 @@ from textual.content import Content
 from textual.widget import Widget
 from textual.widgets import Static
 
+from evolab.core.display import Plot
 from evolab.core.lab.model import Arm, Experiment
 from evolab.core.text import printable
 from evolab.tui.experiment.arms import ArmList
 from evolab.tui.experiment.form import size_of
 from evolab.tui.experiment.setup import SetupTab
-from evolab.tui.experiment.snapshot import Snapshot, snapshot
+from evolab.tui.experiment.snapshot import Snapshot, pages, snapshot
 from evolab.tui.live import LiveRun
 from evolab.tui.results import ResultsScreen, make_report
 from evolab.tui.widgets.dialogs import Confirm
@@ -23,6 +24,7 @@ from evolab.tui.widgets.plot_grid import PlotGrid
 from evolab.tui.widgets.welcome import Welcome
 from evolab.tui.work import Poll
 
+MOST_PACED_RUNS = 100  # more take long enough as it is
 TERMS = {
     "experiment": "One or more arms, with a seed. The same seed gives the same results.",
     "arm": "One choice of settings. It keeps its colour and marker in every plot.",
@@ -64,7 +66,7 @@ class ExperimentTab(SetupTab):
     live: LiveRun | None = None
     now: Snapshot | None = None
     _starting = False
-    _paced = True
+    _fast = False  # the user's last choice
     _run = 0
     _framed = ("", "", "")
 
@@ -174,17 +176,20 @@ class ExperimentTab(SetupTab):
         self.refresh_bindings()
 
     def start(self, *, stepping: bool = False) -> None:
-        build, paced = self.builder(), self._paced
+        build, fast = self.builder(), self._fast
 
         def launch() -> LiveRun:
             from evolab.core.lab.runner import Runner
 
             runner = Runner.create(build(), self.saves)
+            runs = sum(arm.runs for arm in runner.experiment.arms)
+            paced = not fast and runs <= MOST_PACED_RUNS
             return self.app.live.start(runner, paced=paced, stepping=stepping)
 
         def launched(live: LiveRun) -> None:
             self.live, self.now, self._run, self._starting = live, None, 0, False
-            live.paced = self._paced
+            if self._fast:  # asked for while it was starting
+                live.paced = False
             self.refresh_bindings()
             self._poll.start()
 
@@ -226,10 +231,13 @@ class ExperimentTab(SetupTab):
         experiment, (arm, number, view) = live.experiment, chosen
         self.query_one(ArmList).show_progress(experiment, now, arm.game)
         names = [each.name for each in experiment.arms]
-        self.query_one(PlotGrid).show(now.plots_of(arm.game), names)
+        grid, detail = self.query_one(PlotGrid), self.query_one("#stage > .panel")
+        plots = (pages(experiment, plot) for plot in now.plots_of(arm.game))
+        grid.show([max(each, key=lambda page: _has(page, arm)) for each in plots], names)
+        detail.display = arm.game == self.GAME  # the tour has arms of both games
         run = f", run {number + 1} of {arm.runs} ←→" if arm.runs > 1 else ""
         self.show_detail(view, printable(arm.name) + run)
-        hints = [self.HINT]
+        hints = [self.HINT] if self.best() else []
         if live.summary is not None:
             hints.insert(0, "r: results")
         elif live.active:
@@ -253,7 +261,7 @@ class ExperimentTab(SetupTab):
             "pause": running and not paused,
             "proceed": running and paused,
             "step": running or live is None,
-            "pace": (running or self._starting) and parameters != (self._paced,),
+            "pace": parameters != (live.paced,) if live and running else self._starting,
             "stop": running,
             "results": live is not None and live.summary is not None,
             "report": live is not None,
@@ -279,7 +287,7 @@ class ExperimentTab(SetupTab):
         self._tell(LiveRun.stop)
 
     def action_pace(self, paced: bool) -> None:
-        self._paced = paced
+        self._fast = not paced
         self._tell(lambda live: setattr(live, "paced", paced))
 
     def _tell(self, command: Callable[[LiveRun], None]) -> None:
@@ -302,3 +310,7 @@ class ExperimentTab(SetupTab):
     def action_report(self) -> None:
         if self.live is not None:
             make_report(self, self.live.runner.id, self.saves)
+
+
+def _has(plot: Plot, arm: Arm) -> bool:
+    return any(line.name == arm.name for line in plot.series)
