@@ -15,7 +15,7 @@ command = App(
     name="features",
     help="""List the board features that mining weighs and trees read, or add your own.
 
-Examples:
+Examples, to list and to add:
   evolab features corner
   evolab features add box c3 --mirror""",
 )

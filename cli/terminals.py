@@ -33,7 +33,7 @@ command = App(
     name="terminals",
     help="""List the terminal sets that GP takes by name, or show, edit or compare them.
 
-Examples:
+Examples, to show, edit and compare:
   evolab terminals tournament
   evolab terminals save bold tournament my_stable --drop my_mobility
   evolab terminals compare bold tournament textbook --figure sets.png""",

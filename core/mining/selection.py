@@ -39,27 +39,35 @@ class _Change(NamedTuple):
 class _Selection(NamedTuple):
     features: list[int]
     worth: float = 0.0  # above that of guessing
-    lapse: float = 0.0
+    model: Logit | None = None
 
 
 def select(moves: Moves, choices: Choices, names: list[str], size: int) -> list[int]:
     """Up to `size` features that pay their price, the most telling first.
 
-    Someone who changes their habits seems to lapse half the time. So where lapses are many, each
-    phase and each period gets a set of its own, and those stand if together they are worth more.
+    Someone who changes their habits seems to lapse through a whole phase or period. Then each of
+    those gets a set of its own, and these stand if together they are worth more.
     """
     used = moves.first_seen()
     used[used] = evenly(int(used.sum()), MAX_MOVES)
-    best = [_select(choices.where(used), names, size)]
-    if best[0].lapse > _MANY_LAPSES:
-        splits = (
-            [_select(choices.where(used & part), names, size) for part in parts]
-            for parts in (moves.phases(), moves.periods())
-        )
-        best = max(best, *splits, key=lambda parts: sum(part.worth for part in parts))
+    moves, choices = moves[used], choices.where(used)
+    whole = _select(choices, names, size)
+    splits = [
+        [_select(choices.where(part), names, size) for part in parts]
+        for parts in (moves.phases(), moves.periods())
+        if whole.model and _is_uneven(whole.model, parts)
+    ]
+    best = max([[whole], *splits], key=lambda parts: sum(part.worth for part in parts))
     ranked = sorted(best, key=lambda part: -part.worth)
     in_turn = chain(*zip_longest(*(part.features for part in ranked)))
     return [feature for feature in dict.fromkeys(in_turn) if feature is not None][:size]
+
+
+def _is_uneven(model: Logit, parts: list[Array]) -> bool:
+    """Whether lapses are many, and the model's edge over chance halves from part to part."""
+    edge = model.choices.hits(model.weights) - model.choices.chance
+    edges = [edge[part].mean() for part in parts if part.sum() >= MIN_MOVES]
+    return model.lapse > _MANY_LAPSES and len(edges) > 1 and min(edges) < max(edges) / 2
 
 
 def _select(choices: Choices, names: list[str], size: int) -> _Selection:
@@ -82,7 +90,7 @@ def _select(choices: Choices, names: list[str], size: int) -> _Selection:
         return _Selection([])
     strength = model.weights**2 / np.diag(np.linalg.inv(model.information))
     ranked = [usable[chosen[place]] for place in np.argsort(-strength)]
-    return _Selection(ranked, worth, model.lapse)
+    return _Selection(ranked, worth, model)
 
 
 def _kind(name: str) -> str:
@@ -134,21 +142,23 @@ def _nearby(whole: Logit, chosen: list[int], size: int) -> Iterator[_Change]:
     """
     information = whole.information
     pull = whole.gradient + information @ whole.weights
-
-    def forecast(features: list[int]) -> _Change:
-        weights = np.linalg.solve(information[features][:, features], pull[features])
-        return _Change(float(pull[features] @ weights / 2), features, weights)
-
     smaller = [[other for other in chosen if other != dropped] for dropped in chosen]
-    yield from map(forecast, smaller)
     for base in [*smaller, chosen] if len(chosen) < size else smaller:
-        overlap = np.linalg.solve(information[base][:, base], information[base])
-        unexplained = np.diag(information) - (information[base] * overlap).sum(axis=0)
-        gains = (pull - pull[base] @ overlap) ** 2 / np.maximum(unexplained, 1e-9)
-        gains[chosen] = -1
-        for added in np.argsort(-gains, kind="stable")[:_TRIED]:
-            if gains[added] >= 0:
-                yield forecast([*base, int(added)])
+        rows = information[base]
+        inverse = np.linalg.inv(rows[:, base])
+        weights, overlap = inverse @ pull[base], inverse @ rows
+        forecast = pull[base] @ weights / 2
+        if base is not chosen:
+            yield _Change(forecast, base, weights)
+        # What each other feature has that the base lacks, and the weight that it would take.
+        own = pull - pull[base] @ overlap
+        new = own / np.maximum(information.diagonal() - (rows * overlap).sum(axis=0), 1e-9)
+        gains = own * new / 2
+        gains[chosen] = 0
+        for added in np.argsort(-gains, kind="stable")[:_TRIED].tolist():
+            if gains[added] > 0:
+                start = np.append(weights - overlap[:, added] * new[added], new[added])
+                yield _Change(forecast + gains[added], [*base, added], start)
 
 
 def _leaps(whole: Logit, chosen: list[int], prices: Array) -> Iterator[_Change]:
