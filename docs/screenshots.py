@@ -31,7 +31,7 @@ async def walk(pilot, shoot):
     await finish()
 
     await press(pilot, "f3")
-    for _ in range(3):
+    for _ in range(6):
         await play_othello(pilot)
         await press(pilot, "n")
         await answer(pilot, "")

@@ -57,7 +57,7 @@ class EvolabApp(App[None]):
     VERTICAL_BREAKPOINTS = [(0, "-short"), (34, "-tall")]
     BINDINGS = [
         *(
-            Binding(f"f{n},alt+{n}", f"show_tab('{name}')", f"Go to {title}", show=False)
+            Binding(f"f{n}", f"show_tab('{name}')", f"Go to {title}", show=False)
             for n, (name, title) in enumerate(TABS.items(), 1)
         ),
         Binding("right_square_bracket", "next_tab(1)", "Next tab", show=False),
@@ -82,6 +82,8 @@ class EvolabApp(App[None]):
         self._first_player = player
         self.register_theme(DARK)
         self.register_theme(LIGHT)
+        for name in ("ansi-dark", "ansi-light"):  # bands and cursors blend with the background
+            self.unregister_theme(name)
         self.theme = DARK.name
         with reporting(self):
             preferences = saves.preferences()

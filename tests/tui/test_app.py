@@ -33,7 +33,7 @@ async def test_tabs_open_by_key_by_bracket_and_by_mouse_and_load_late(saves):
         assert list(app.tabs) == ["ipd"] and saves.path.name in screen_text(app)
         await press(pilot, "[")
         assert app.tab.id == "gp-tab"
-        await press(pilot, "alt+4")
+        await press(pilot, "f4")
         assert app.tab.id == "games-tab"
         await pilot.click("TabBar", (screen_text(app).index("Curves"), 0))
         await settle(pilot)

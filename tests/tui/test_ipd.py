@@ -7,6 +7,7 @@ from evolab.core.lab.runner import Runner
 from evolab.core.lab.saved import SavedExperiment
 from evolab.core.store.runs import list_runs
 from evolab.tui.experiment.genes import Genes
+from tests.sittings import disk_full_at
 from tests.tui.driving import answer, notices, press, running, screen_text, settle, until
 
 SMALL = """
@@ -155,3 +156,13 @@ async def test_of_many_arms_the_plot_shows_the_chosen_sweep_beside_the_first(sav
         )
         names = [line.name for line in pilot.app.tab.query("PlotView").first().plot.series]
     assert names == ["ga", *(f"rounds rounds={number}" for number in (1, 2, 3, 4))]
+
+
+async def test_a_full_disk_is_reported_and_the_experiment_can_start_later(saves, small):
+    async with running(saves) as pilot:
+        await open_file(pilot, small)
+        with disk_full_at(0):
+            await press(pilot, "space")
+        assert "Cannot write" in notices(pilot.app)[-1] and not pilot.app.tab.running
+        await press(pilot, "space")
+        assert pilot.app.tab.running

@@ -242,6 +242,8 @@ class ExperimentTab(SetupTab):
             hints.insert(0, "r: results")
         elif live.active:
             hints.insert(0, "paced, f for full speed" if live.paced else "full speed")
+        else:
+            hints.insert(0, "F2 resumes it")
         self._frame(live.caption, " · ".join(hints))
 
     def on_resize(self) -> None:

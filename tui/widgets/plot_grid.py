@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-from textual.app import ComposeResult
-from textual.geometry import clamp
 from textual.widget import Widget
 
 from evolab.core.display import Plot
@@ -13,17 +11,13 @@ MOST = 6
 
 
 class PlotGrid(Widget):
-    def __init__(self, empty: str = "", id: str | None = None) -> None:
-        super().__init__(id=id)
-        self._empty = empty
+    def __init__(self, empty: str = "") -> None:
+        self._views = [PlotView(empty=empty) for _ in range(MOST)]
+        super().__init__(*self._views)
         self._plots: Sequence[Plot] = []
         self._order: Sequence[str] = ()
         self._first = 0
         self._shape = (0, 0, 0)
-
-    def compose(self) -> ComposeResult:
-        for _ in range(MOST):
-            yield PlotView(empty=self._empty)
 
     def show(self, plots: Sequence[Plot], order: Sequence[str]) -> None:
         self._plots, self._order = plots, order
@@ -41,15 +35,14 @@ class PlotGrid(Widget):
         width, height = self.size
         count = max(len(self._plots), 1)
         rows = 2 if height >= 26 and count > 2 else 1
-        columns = clamp(width // (36 if height < 20 else 56), 1, 3)
+        columns = 1 if width < (72 if height < 20 else 100) else 2 if width < 170 else 3
         shown = min(count, columns * rows)
         columns = -(-shown // rows)
-        views = list(self.query_children(PlotView))
         if self._shape != (columns, rows, shown):
             self._shape = columns, rows, shown
             self.styles.grid_size_columns, self.styles.grid_size_rows = columns, rows
-            views[0].styles.column_span = 1 + columns * rows - shown
-        for place, view in enumerate(views):
+            self._views[0].styles.column_span = 1 + columns * rows - shown
+        for place, view in enumerate(self._views):
             view.display = place < shown
             if view.display:
                 plot = self._plots[(self._first + place) % count] if self._plots else None

@@ -32,5 +32,7 @@ class SummaryView(VerticalScroll):
     def compose(self) -> ComposeResult:
         if self.summary is not None:
             yield from map(TableView, self.summary.tables)
-            yield from (PlotView(plot, self._order) for plot in self.summary.plots)
+            for plot in self.summary.plots:
+                yield PlotView(plot, self._order)
+                yield Static(Content(printable(plot.note)), classes="hint")
             yield from (Static(Content(printable(note))) for note in self.summary.notes)
