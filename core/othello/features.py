@@ -49,7 +49,8 @@ class Registry:
 
     def __getitem__(self, name: str) -> Feature:
         """The feature, in any spelling. Its `name` is evolab's own."""
-        if (spelt := _own_spelling(name)) not in self._by_name:
+        spelt = name if name in self._by_name else _own_spelling(name)
+        if spelt not in self._by_name:
             hint = suggest(spelt, self._by_name)
             raise UnknownNameError(f"There is no feature '{excerpt(name)}'.{hint}")
         return self._by_name[spelt]

@@ -124,8 +124,8 @@ class Arena:
     def _play(self, trees: Forest, mix: Mix, key: int, games: int, noise: float) -> Tally:
         count = len(trees.starts) - 1
         threads = self._threads if count * games >= 2 * GAMES_WORTH_A_THREAD else 1
-        # Each thread takes a share of every tree's games, so that large trees load them all alike.
-        by_games = games >= 16 * threads
+        # A tree's games run faster together, but a few trees would load the threads unevenly.
+        by_games = count < 8 * threads and games >= 16 * threads
         jobs = [
             (opponent, some_trees, first + some_games.start, some_games.stop - some_games.start)
             for opponent, first, length in _schedule(mix, games, key)
