@@ -52,6 +52,7 @@ class MainScreen(Screen[None]):
 
 class EvolabApp(App[None]):
     TITLE = "evolab"
+    ALLOW_SELECT = False  # Textual's text selection fails on a widget that has just been replaced
     CSS_PATH = sorted(Path(__file__).with_name("styles").glob("*.tcss"))
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (110, "-medium"), (170, "-wide")]
     VERTICAL_BREAKPOINTS = [(0, "-short"), (34, "-tall")]

@@ -15,6 +15,7 @@ from textual.widget import Widget
 from evolab.core.errors import EvolabError
 
 T = TypeVar("T")
+COMPILING = "Compiling the kernels for this machine (once)"
 _OURS = "evolab-work"
 
 
@@ -62,7 +63,7 @@ def busy_with(node: DOMNode) -> list[str]:
     """What the app is waiting for: the compiler, or else each job that has a `busy` text."""
     # Looked up, not imported: the first screen does not wait for NumPy.
     if getattr(sys.modules.get("evolab.core.jit"), "is_compiling", bool)():
-        return ["Compiling the kernels for this machine (once)"]
+        return [COMPILING]
     return list({job.name: 0 for job in node.workers if job.description == _OURS and job.name})
 
 

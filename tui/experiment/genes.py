@@ -30,7 +30,6 @@ def gene_meaning(gene: int, genes: int) -> str:
 class Genes(Widget):
     """Under the mouse, the lower border says what a gene is for."""
 
-    ALLOW_SELECT = False
     LEGEND = "high = defect, low = cooperate"
 
     def __init__(self) -> None:

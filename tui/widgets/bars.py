@@ -23,7 +23,6 @@ SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"
 class Bar(Widget):
     """One line with a left and a right part, where a click on a label stands for its key."""
 
-    ALLOW_SELECT = False
     app: "EvolabApp"
 
     def spread(self, left: Content, right: Content) -> Content:

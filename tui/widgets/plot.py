@@ -33,7 +33,6 @@ def series_look(slot: int, dark: bool) -> tuple[str, str]:
 class PlotView(Widget):
     """Under the mouse, the legend reads off each line's value."""
 
-    ALLOW_SELECT = False
     COMPONENT_CLASSES = {"plot--axis", "plot--label", "plot--title"}
 
     def __init__(

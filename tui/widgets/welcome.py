@@ -14,8 +14,6 @@ MEASURE = 64
 class Welcome(Widget):
     """`keys` maps a key to what it does. A click on such a line presses the key."""
 
-    ALLOW_SELECT = False
-
     def __init__(
         self,
         title: str,
