@@ -28,10 +28,10 @@ from evolab.core.othello.review import (
 from evolab.core.store.features import saved_registry
 from evolab.core.text import printable
 from evolab.tui.board import Board, Scene
-from evolab.tui.widgets.bars import COMPILING, KeyBar
+from evolab.tui.widgets.bars import KeyBar
 from evolab.tui.widgets.plot import PlotView
 from evolab.tui.widgets.rows import RowList
-from evolab.tui.work import work
+from evolab.tui.work import COMPILING, work
 
 if TYPE_CHECKING:
     from evolab.tui.app import EvolabApp
