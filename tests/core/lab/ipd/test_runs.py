@@ -11,6 +11,7 @@ from evolab.core.errors import InputError
 from evolab.core.ipd.strategy import Strategy
 from evolab.core.lab.experiment import build_experiment, experiment_document, load_experiment
 from evolab.core.lab.ipd.game import GAME
+from evolab.core.lab.runner import run_key
 from evolab.core.store.strategies import save_strategy
 
 GA, PBIL = {"algorithm": "ga"}, {"algorithm": "pbil"}
@@ -113,6 +114,16 @@ def test_a_run_restored_at_every_step_equals_an_unbroken_one(saves, variant):
         len(run.outcome()["best"])
         == len(run.view()["probabilities"])
         == 4**arm.memory + 2 * arm.memory
+    )
+
+
+def test_the_random_streams_are_those_behind_the_manual_and_saved_runs(saves):
+    ga, pbil = settings(saves, GA, PBIL)
+    assert finish(ga, run_key(0, "ga", 0))[1]["best"] == (
+        "0000111101000101001111110000100000010111111000100110011001111100000000"
+    )
+    assert finish(pbil, run_key(0, "pbil learning_rate=0.025", 0))[1]["best"] == (
+        "0000110101010011011001110101000100011001111111100011110111100101000000"
     )
 
 
