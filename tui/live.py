@@ -1,5 +1,7 @@
 """The experiments that this app is running, each on a thread of its own."""
 
+import os
+import sys
 import time
 from collections.abc import Iterator
 from threading import Thread
@@ -17,6 +19,7 @@ if TYPE_CHECKING:
 WATCH_SECONDS = 25  # about how long a paced experiment lasts
 SLOWEST_PACE = 0.5
 CLOSING_SECONDS = 3
+NICENESS = 5  # so that the screen gets a core when all of them evolve
 
 
 class LiveRun:
@@ -66,6 +69,8 @@ class LiveRun:
         self.runner.stop()
 
     def _run(self) -> None:
+        if sys.platform == "linux":  # where it holds for this thread, and for those that it starts
+            os.nice(NICENESS)
         try:
             self.summary = self.runner.run()
         except EvolabError as error:
