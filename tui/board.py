@@ -72,8 +72,6 @@ class Scene:
 class Board(Widget):
     """Shows a `Scene` and a cursor, and reports clicks. It knows no rules and takes no keys."""
 
-    ALLOW_SELECT = False
-
     scene: reactive[Scene] = reactive(Scene(), repaint=False)
     cursor: reactive[int | None] = reactive(None, repaint=False)
 

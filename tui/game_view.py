@@ -29,8 +29,6 @@ EDGAR is a reconstruction of the paper's player."""
 class News(Static):
     """Centred lines, in which a click on a key presses it."""
 
-    ALLOW_SELECT = False
-
     def on_click(self, event: events.Click) -> None:
         if key := event.style.meta.get("key"):
             self.app.simulate_key(key)

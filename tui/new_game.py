@@ -26,7 +26,6 @@ PERSON = "a second person"
 class Choice(Widget, can_focus=True):
     """One of a few options, on a line."""
 
-    ALLOW_SELECT = False
     BINDINGS = [
         Binding("left", "move(-1)", show=False),
         Binding("right,space", "move(1)", show=False),
