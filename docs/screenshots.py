@@ -1,4 +1,4 @@
-"""Takes the manual's screenshots, of the real app on empty saves: `make screenshots`."""
+"""Takes the manual's screenshots, of the real app on empty saves: `make docs`."""
 
 import asyncio
 import os

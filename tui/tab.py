@@ -43,7 +43,6 @@ class Tab(Widget, can_focus=True):
     FOCUS_ON_CLICK = False
 
     app: "EvolabApp"
-    activity = ""  # what goes on in the background, for the status bar
     work = work
     _left_focus: Widget | None = None
 

@@ -72,8 +72,7 @@ class StatusBar(Bar):
         jobs = busy_with(self.app)
         self._ticks += 1
         spinner = SPINNER[self._ticks % len(SPINNER)]
-        activities = [tab.activity for tab in self.app.tabs.values() if tab.activity]
-        activities += [run.caption for run in self.app.live if run.active]
+        activities = [run.caption for run in self.app.live if run.active]
         self.busy = " · ".join([*(f"{spinner} {job}" for job in jobs), *activities])
 
     def render(self) -> Content:
