@@ -77,19 +77,24 @@ class SettingsForm(Dialog):
         self.query_one("#scopes", RowList).show(["For"], names, self._scopes.index(self._arm))
         self._list_settings()
 
+    def on_resize(self) -> None:
+        self._show_rows(None)
+
     def _list_settings(self) -> None:
         self._settings = list(self._draft.settings(self._arm).values())
         names = [setting.name for setting in self._settings]
-        rows = [
-            [setting.name, self._draft.text(self._arm, setting.name) or "–", setting.help]
-            for setting in self._settings
-        ]
         name = self._editing.name if self._editing else ""
         cursor = names.index(name) if name in names else 0
-        shown = 3 if self.app.size.width >= 110 else 2
-        columns = ["Setting", "Value", "Meaning"][:shown]
-        self.query_one("#settings", RowList).show(columns, [row[:shown] for row in rows], cursor)
+        self._show_rows(cursor)
         self._edit(self._settings[cursor])
+
+    def _show_rows(self, cursor: int | None) -> None:
+        columns = ["Setting", "Value", "Meaning"][: 3 if self.app.size.width >= 110 else 2]
+        rows = [
+            [each.name, self._draft.text(self._arm, each.name) or "–", each.help][: len(columns)]
+            for each in self._settings
+        ]
+        self.query_one("#settings", RowList).show(columns, rows, cursor)
 
     def _edit(self, setting: Setting) -> None:
         text = printable(self._draft.text(self._arm, setting.name))
