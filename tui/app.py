@@ -6,7 +6,6 @@ import signal
 import sys
 from collections.abc import Iterable
 from importlib import import_module
-from pathlib import Path
 from typing import Any, cast
 
 from rich.text import Text
@@ -53,7 +52,7 @@ class MainScreen(Screen[None]):
 class EvolabApp(App[None]):
     TITLE = "evolab"
     ALLOW_SELECT = False  # Textual's text selection fails on a widget that has just been replaced
-    CSS_PATH = sorted(Path(__file__).with_name("styles").glob("*.tcss"))
+    CSS_PATH = "evolab.tcss"
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (110, "-medium"), (170, "-wide")]
     VERTICAL_BREAKPOINTS = [(0, "-short"), (34, "-tall")]
     BINDINGS = [

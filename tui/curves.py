@@ -15,10 +15,10 @@ from evolab.core.lab.saved import SavedExperiment
 from evolab.core.store.runs import Status, find_run, list_runs
 from evolab.core.text import counted, printable
 from evolab.tui.experiment.follower import Followed, Follower
+from evolab.tui.experiment.results import ResultsScreen, make_report
 from evolab.tui.experiment.run_list import RunList
 from evolab.tui.experiment.snapshot import pages
 from evolab.tui.live import LiveRun
-from evolab.tui.results import ResultsScreen, make_report
 from evolab.tui.tab import Tab
 from evolab.tui.widgets.dialogs import Confirm
 from evolab.tui.widgets.plot_grid import PlotGrid

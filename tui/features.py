@@ -25,10 +25,10 @@ from evolab.core.store.games import games_stamp, load_games
 from evolab.core.store.players import standings
 from evolab.core.store.terminals import LAST_MINED, TerminalSet, terminal_sets
 from evolab.core.text import counted, printable
-from evolab.tui import feature_pages as pages
-from evolab.tui.feature_pages import Page
+from evolab.tui.findings import pages
+from evolab.tui.findings.pages import Page
+from evolab.tui.findings.terminal_editor import TerminalEditor
 from evolab.tui.tab import StartGP, Tab
-from evolab.tui.terminal_editor import TerminalEditor
 from evolab.tui.widgets.dialogs import Confirm, Pick, Prompt, typed_path
 from evolab.tui.widgets.welcome import Welcome
 

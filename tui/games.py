@@ -19,10 +19,10 @@ from evolab.core.store.games import games_stamp, load_games
 from evolab.core.store.imports import Report, import_files, remove_sources
 from evolab.core.store.ledger import Labels
 from evolab.core.text import counted, excerpt, printable
-from evolab.tui.board import Board, Scene
-from evolab.tui.game_files import FilePicker, ImportResult
-from evolab.tui.players import PlayersScreen
+from evolab.tui.archive.game_files import FilePicker, ImportResult
+from evolab.tui.archive.players import PlayersScreen
 from evolab.tui.tab import ShowFeatures, Tab
+from evolab.tui.widgets.board import Board, Scene
 from evolab.tui.widgets.dialogs import Confirm, Pick, Prompt, typed_path
 from evolab.tui.widgets.rows import RowList
 from evolab.tui.widgets.welcome import Welcome
@@ -182,7 +182,7 @@ class GamesTab(Tab):
         self.action_review()
 
     def action_review(self) -> None:
-        from evolab.tui.review import ReviewScreen
+        from evolab.tui.archive.review import ReviewScreen
 
         if self._listed.shown:
             self.app.push_screen(ReviewScreen(self._record))

@@ -16,7 +16,7 @@ from evolab.core.store.champions import Champion, champions, player_names
 from evolab.core.store.files import file_stem
 from evolab.core.store.terminals import terminal_sets
 from evolab.core.text import counted
-from evolab.tui.champions import ChampionsScreen, ask_to_save, play_against
+from evolab.tui.experiment.champions import ChampionsScreen, ask_to_save, play_against
 from evolab.tui.experiment.draft import Draft
 from evolab.tui.experiment.form import Names
 from evolab.tui.experiment.tab import TERMS, ExperimentTab

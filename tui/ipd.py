@@ -68,14 +68,14 @@ class IpdTab(ExperimentTab):
         genes.border_title = Content(f"Genes of {caption}")
 
     def inspect(self) -> None:
-        from evolab.tui.strategy import StrategyScreen
+        from evolab.tui.experiment.strategy import StrategyScreen
 
         if chosen := self.chosen():
             self.app.push_screen(StrategyScreen(self.best(), chosen[0].settings.rules))
 
     def action_strategies(self) -> None:
         from evolab.core.ipd.strategy import classic_named
-        from evolab.tui.strategy import StrategyScreen
+        from evolab.tui.experiment.strategy import StrategyScreen
 
         if tit_for_tat := classic_named("tit-for-tat"):
             self.app.push_screen(StrategyScreen(tit_for_tat.genome))

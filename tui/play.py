@@ -16,13 +16,12 @@ from evolab.core.othello.session import Session, Setup
 from evolab.core.store.champions import resolve_player
 from evolab.core.store.logbook import Logbook, LoggedGame, game_left, unfinished_games
 from evolab.core.text import printable
-from evolab.tui import play_keys
-from evolab.tui import play_words as words
-from evolab.tui.board import Board, Scene
-from evolab.tui.game_view import GameView
-from evolab.tui.play_words import Remark
+from evolab.tui.playing import keys, words
+from evolab.tui.playing.game_view import GameView
+from evolab.tui.playing.turns import HINT, Turns
+from evolab.tui.playing.words import Remark
 from evolab.tui.tab import ShowFeatures, Tab
-from evolab.tui.turns import HINT, Turns
+from evolab.tui.widgets.board import Board, Scene
 from evolab.tui.widgets.dialogs import Confirm, Pick, Prompt
 from evolab.tui.work import reporting
 
@@ -30,7 +29,7 @@ RETRY_SECONDS = 5
 
 
 class PlayTab(Tab):
-    HELP, TERMS, BINDINGS = play_keys.HELP, play_keys.TERMS, play_keys.BINDINGS
+    HELP, TERMS, BINDINGS = keys.HELP, keys.TERMS, keys.BINDINGS
 
     _turns: Turns
     _setup: Setup
@@ -240,7 +239,7 @@ class PlayTab(Tab):
         self.app.push_screen(Confirm(question, resign, "Resign"))
 
     def action_new(self) -> None:
-        from evolab.tui.new_game import NewGameDialog
+        from evolab.tui.playing.new_game import NewGameDialog
 
         self.app.push_screen(NewGameDialog(self.saves, self._setup, self._begin))
 
@@ -281,7 +280,7 @@ class PlayTab(Tab):
             self._begin(self._setup, text)
 
     def action_note(self, sign: Literal["+", "-"]) -> None:
-        from evolab.tui.notes import NoteDialog
+        from evolab.tui.playing.notes import NoteDialog
 
         session = self.session
         player = session.history.start.side(session.person_is_black)[0] or self.player
@@ -293,7 +292,7 @@ class PlayTab(Tab):
         self.app.push_screen(NoteDialog(self.saves, player, sign, save))
 
     def action_review(self) -> None:
-        from evolab.tui.review import ReviewScreen
+        from evolab.tui.archive.review import ReviewScreen
 
         session, position = self.session, self.session.game.position
         if not session.over:
@@ -301,7 +300,7 @@ class PlayTab(Tab):
         self.app.push_screen(ReviewScreen(session.history.record(position.discs, position.over)))
 
     def action_learning(self) -> None:
-        from evolab.tui.learning import LearningScreen
+        from evolab.tui.playing.learning import LearningScreen
 
         self.app.push_screen(LearningScreen(self.saves, self.player))
 
@@ -309,6 +308,6 @@ class PlayTab(Tab):
         self.post_message(ShowFeatures([self.player]))
 
     def action_players(self) -> None:
-        from evolab.tui.players import PlayersScreen
+        from evolab.tui.archive.players import PlayersScreen
 
         self.app.push_screen(PlayersScreen())

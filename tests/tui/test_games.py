@@ -4,7 +4,7 @@ from evolab.core.othello.board import SQUARES
 from evolab.core.store.games import load_games, read_game_file
 from evolab.core.store.imports import import_files
 from evolab.core.store.saves import Saves
-from evolab.tui.board import Board
+from evolab.tui.widgets.board import Board
 from tests.game_files import logged, pgn, transcript, write
 from tests.sittings import BLACK_MUST_PASS, WIPEOUT
 from tests.tui.driving import answer, notices, press, running, screen_text, settle

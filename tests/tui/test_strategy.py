@@ -2,7 +2,7 @@ from contextlib import asynccontextmanager
 
 from evolab.core.ipd.rules import Rules
 from evolab.core.store.strategies import resolve_strategy
-from evolab.tui.strategy import StrategyScreen
+from evolab.tui.experiment.strategy import StrategyScreen
 from tests.tui.driving import answer, press, running, screen_text, settle
 
 TIT_FOR_TAT = "01" * 32 + "000000"

@@ -15,10 +15,10 @@ from evolab.core.lab.model import Arm, Experiment
 from evolab.core.text import printable
 from evolab.tui.experiment.arms import ArmList
 from evolab.tui.experiment.form import size_of
+from evolab.tui.experiment.results import ResultsScreen, make_report
 from evolab.tui.experiment.setup import SetupTab
 from evolab.tui.experiment.snapshot import Snapshot, pages, snapshot
 from evolab.tui.live import LiveRun
-from evolab.tui.results import ResultsScreen, make_report
 from evolab.tui.widgets.dialogs import Confirm
 from evolab.tui.widgets.plot_grid import PlotGrid
 from evolab.tui.widgets.welcome import Welcome

@@ -10,7 +10,7 @@ from evolab.core.lab.mine import Study
 from evolab.core.mining.comparison import Comparison
 from evolab.core.mining.wording import FEW_MOVES
 from evolab.core.text import printable
-from evolab.tui.habits import ClassGrid, HabitChart
+from evolab.tui.findings.habits import ClassGrid, HabitChart
 from evolab.tui.widgets.plot import PlotView
 from evolab.tui.widgets.tables import TableView
 

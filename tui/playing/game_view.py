@@ -11,8 +11,8 @@ from textual.widgets import Digits, Static
 
 from evolab.core.othello.session import Session
 from evolab.core.text import printable
-from evolab.tui.board import Board, Scene, board_size
-from evolab.tui.play_words import COLOURS, Remark, headline, move_rows, name_of
+from evolab.tui.playing.words import COLOURS, Remark, headline, move_rows, name_of
+from evolab.tui.widgets.board import Board, Scene, board_size
 from evolab.tui.widgets.rows import RowList
 
 NARROWEST, WIDEST = 33, 52  # the column beside the board

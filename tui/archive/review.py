@@ -27,8 +27,8 @@ from evolab.core.othello.review import (
 )
 from evolab.core.store.features import saved_registry
 from evolab.core.text import printable
-from evolab.tui.board import Board, Scene
 from evolab.tui.widgets.bars import KeyBar
+from evolab.tui.widgets.board import Board, Scene
 from evolab.tui.widgets.plot import PlotView
 from evolab.tui.widgets.rows import RowList
 from evolab.tui.work import COMPILING, work

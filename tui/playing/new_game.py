@@ -17,8 +17,8 @@ from evolab.core.othello.session import Setup
 from evolab.core.store.champions import player_names
 from evolab.core.store.saves import Saves
 from evolab.core.text import checked_name
-from evolab.tui.list_form import ListForm
 from evolab.tui.widgets.dialogs import Prompt
+from evolab.tui.widgets.list_form import ListForm
 
 PERSON = "a second person"
 

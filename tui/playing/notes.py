@@ -11,7 +11,7 @@ from evolab.core.othello.record import Note
 from evolab.core.store.features import saved_registry
 from evolab.core.store.games import load_notes
 from evolab.core.store.saves import Saves
-from evolab.tui.list_form import ListForm
+from evolab.tui.widgets.list_form import ListForm
 from evolab.tui.work import work
 
 WORDS_ONLY = ["(no feature)", "Keep my words alone."]

@@ -17,7 +17,7 @@ from textual.widget import Widget
 
 from evolab.core.othello.board import SQUARE_NAMES
 from evolab.core.othello.game import START, Game, Position
-from evolab.tui.discs import plain_disc, round_disc
+from evolab.tui.widgets.discs import plain_disc, round_disc
 
 BLACK, WHITE = "#14161a", "#f6f4ec"
 FELT = ("#2f8558", "#287a4f")
