@@ -1,0 +1,161 @@
+import pytest
+
+from evolab.core.gp.tree import format_tree, parse_tree
+from evolab.core.lab.experiment import load_experiment
+from evolab.core.lab.othello.explain import without
+from evolab.core.lab.othello.game import GAME
+from evolab.core.lab.runner import run_key
+from evolab.core.lab.saved import SavedExperiment
+from evolab.core.store.champions import champions
+from tests.trees import PAPER_TREES
+
+TREE = "( - ( * 9 my_corners ) ( + opp_mobility ( - white white )))"
+SMALL = """game = "othello"
+runs = 3
+population = 10
+generations = 2
+games = 4
+validation_games = 20
+test_games = 20
+[arms.first]
+[arms.swept]
+sweep.opponents = ["greedy", "heuristic"]
+"""
+
+
+@pytest.fixture
+def match(evolab):
+    return lambda *arguments: evolab("match", "othello", *arguments, "--json").json
+
+
+def test_a_match_counts_for_the_first_player_and_repeats_with_its_seed(match):
+    found = match("Heuristic", "random", "--games=400")
+    assert found["wins"] + found["draws"] + found["losses"] == found["games"] == 400
+    assert found["score"] == (found["wins"] + found["draws"] / 2) / 400
+    assert found["interval"][0] < 0.805 < found["interval"][1]
+    assert found == match("heuristic", "random", "--games=400", "--workers=1")
+    assert found != match("heuristic", "random", "--games=400", "--seed=1")
+
+
+def test_one_game_gives_its_moves_and_games_without_noise_no_interval(match):
+    found = match(PAPER_TREES[0][0], PAPER_TREES[3][0], "--games=1", "--noise=0")
+    assert found["transcript"].startswith("d3c3b3b2b1a1c4c1") and found["discs"] == [31, 33]
+    assert match("edgar", "greedy", "--games=10", "--noise=0")["interval"] is None
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["match", "othello", "edgr", "random"], "Did you mean 'edgar'"),
+        (["match", "othello", "( + my_disks 1 )", "random"], "Did you mean 'my_discs'"),
+        (["match", "othello", "my_discs - opp_discs", "random"], "function comes first"),
+        (["match", "othello", "../x", "random"], "no player '../x'"),
+        (["match", "othello", "edgar", "random", "--noise=2"], "noise"),
+        (["tournament", "othello", "edgar", "EDGAR"], "2 to 40 different"),
+        (["champion", "edgar"], "not a tree"),
+        (["champion", TREE, "--save=Edgar"], "another name"),
+        (["champion", TREE, "--save=mine:2"], "another name"),
+        (["champion", TREE, "--save=generalist"], "built-in"),
+        (["champion", "generalist", "--delete"], "cannot be deleted"),
+        (["champion", TREE, "--games=0"], "'games' accepts"),
+    ],
+)
+def test_wrong_input(evolab, arguments, cause):
+    finished = evolab(*arguments)
+    assert finished.code == 2 and cause in finished.err
+
+
+def test_a_tournament_ranks_and_its_table_is_consistent(evolab):
+    players = ["random", "heuristic", "greedy"]
+    found = evolab("tournament", "othello", *players, "--games=500", "--json").json
+    assert found["players"] == ["heuristic", "greedy", "random"]
+    rows = {row["player"]: row for row in found["ranking"]}
+    for name, row in rows.items():
+        assert row["score"] == pytest.approx(sum(c["score"] for c in row["against"].values()) / 2)
+        for other, cell in row["against"].items():
+            assert cell["score"] + rows[other]["against"][name]["score"] == pytest.approx(1)
+            assert cell["interval"][0] < cell["score"] < cell["interval"][1]
+    assert "±" in evolab("tournament", "othello", *players, "--games=20").out
+
+
+def test_a_champion_is_explained(evolab, match):
+    found = evolab("champion", TREE, "--games=600", "--json").json
+    assert found["formula"] == "9 * my_corners - opp_mobility"
+    assert match(found["simplified"], "edgar")["discs"] == match(TREE, "edgar")["discs"]
+    assert found["contributions"]["opp_discs"]["loss"] == 0
+    assert found["contributions"]["my_corners"]["interval"][0] > 0
+    assert "└ opp_mobility" in evolab("champion", TREE, "--games=10").out
+
+
+def test_a_removed_terminal_is_neutral():
+    tree = parse_tree("( + a ( * a ( - b a )))")
+    assert format_tree(without(tree, "a")) == "( + 0 ( * 1 ( - b 0 )))"
+
+
+def test_a_champion_keeps_its_own_feature_and_its_name_stays_text(evolab, match, saves):
+    name = "../[bold]\x1b[31m"
+    evolab("features", "add", "box", "c3 f3")
+    before = match("( - my_box opp_mobility )", "greedy", "--games=50")["discs"]
+    name = evolab("champion", "( - my_box opp_mobility )", "--save", name, "--json").json["saved"]
+    evolab("features", "delete", "box")
+    assert match(name.upper(), "greedy", "--games=50")["discs"] == before
+    assert "../[bold]\\x1b[31m" in evolab("champion").out
+    assert len(list((saves.path / "champions").iterdir())) == 1
+    assert evolab("champion", name, "--delete").code == 0
+    assert not list((saves.path / "champions").iterdir())
+
+
+def test_a_damaged_champion_is_named_and_the_others_open(evolab, saves):
+    evolab("champion", TREE, "--save=broken")
+    path = saves.path / "champions" / "broken.json"
+    path.write_text(path.read_text().replace("my_corners", "("))
+    listed = evolab("champion")
+    assert "generalist" in listed.out and "broken.json is damaged" in listed.err
+    assert evolab("match", "othello", "broken", "edgar").code == 1
+
+
+def test_a_batch_keeps_each_arms_champion_once_with_its_origin(evolab, saves, tmp_path):
+    (path := tmp_path / "trial.toml").write_text(SMALL)
+    done = evolab("--batch", path, "--seed=5", "--json").json
+    saved = SavedExperiment.open(done["id"], saves)
+    GAME.keep(saved.experiment, saved.summary(), done["id"], saves)
+    assert sorted(p.stem for p in (saves.path / "champions").iterdir()) == [
+        "trial-first",
+        "trial-swept",
+    ]
+    champion, arm = champions(saves).get("trial-first"), done["results"]["arms"]["first"]
+    outcomes = [record.outcome for record in saved.progress().runs["first"]]
+    chosen = max(outcomes, key=lambda outcome: outcome["validation"])
+    assert (
+        champion.tree == arm["best"] == chosen["best"] == outcomes[champion.source.run - 1]["best"]
+    )
+    assert (champion.source.seed, champion.opponents) == (5, ["edgar"])
+    assert champion.lineage.operators == chosen["lineage"]["operators"]
+    assert arm["score"] == pytest.approx(sum(o["scores"]["edgar"]["score"] for o in outcomes) / 3)
+
+
+@pytest.mark.parametrize(
+    ("name", "opponent", "least"),
+    [
+        ("generalist", "edgar", 0.9),
+        ("generalist", "heuristic", 0.75),
+        ("specialist", "heuristic", 0.9),
+    ],
+)
+def test_the_shipped_champions_play_as_promised(match, name, opponent, least):
+    assert match(name, opponent, "--games=10000")["interval"][0] > least
+
+
+def test_the_generalist_never_meets_the_heuristic(saves):
+    settings = load_experiment("generalist", saves).arms[0].settings
+    assert list(settings.mix) == champions(saves).get("generalist").opponents
+    assert "heuristic" not in settings.mix
+
+
+@pytest.mark.parametrize(
+    ("name", "recorded"), [("generalist", 52.732769), ("specialist", 59.452387)]
+)
+def test_a_shipped_champions_experiment_begins_as_it_did_when_it_made_it(saves, name, recorded):
+    experiment = load_experiment(name, saves)
+    run = GAME.start(experiment.arms[0].settings, run_key(experiment.seed, name, 0), None, 1)
+    assert [run.step() for _ in range(2)][-1].metrics["mean_fitness"] == recorded
