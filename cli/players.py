@@ -14,7 +14,7 @@ command = App(
     name="players",
     help="""List, rename, merge or delete the people in the saved games.
 
-Examples:
+Examples, to list, rename, merge and delete:
   evolab players
   evolab players rename Player-3fa9 Ada
   evolab players merge ada.l "Ada L" --into Ada

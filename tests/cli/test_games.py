@@ -100,3 +100,7 @@ def test_players(evolab, club):
     assert names() == ["Bo", "Cy"]
     assert evolab("players", "delete", "Bo", "--yes").code == 0
     assert names() == ["Cy"]
+
+
+def test_the_help_for_players_shows_its_examples(evolab):
+    assert "evolab players rename Player-3fa9 Ada" in evolab("players", "--help").out
