@@ -12,6 +12,9 @@ from evolab.core.text import MAX_NAME, excerpt, printable
 
 MAX_RECORDS = 1_000_000  # in one file; the whole WTHOR base holds under 200,000
 
+ANTI_OTHELLO = "It is anti-Othello, in which the fewer discs win."
+OTHER_START = "It does not begin from the standard start."
+
 _NOBODY = {"?", "??", "???", "-"}
 _KINDS: dict[str, Kind] = {
     "person": "person",
@@ -45,6 +48,10 @@ class Entry(Struct, gc=False):
 class Parsed(NamedTuple):
     entries: list[Entry]
     notices: tuple[str, ...] = ()  # what the user should know about the file as a whole
+
+
+def other_size(size: str) -> str:
+    return f"The board size is {clean_name(size)}, and evolab plays on 8x8."
 
 
 def check_count(records: int) -> None:

@@ -2,14 +2,18 @@
 
 import re
 from collections.abc import Iterator
+from datetime import UTC, datetime
 
 from evolab.core.othello.formats.entry import (
+    ANTI_OTHELLO,
+    OTHER_START,
     Entry,
     Parsed,
     check_count,
     clean_date,
     clean_name,
     kind_of,
+    other_size,
 )
 from evolab.core.text import excerpt
 
@@ -64,7 +68,7 @@ def _entry(line: int, game: str) -> Entry:
         white,
         "program" if "B" in evaluates else kind_of(black),
         "program" if "W" in evaluates else kind_of(white),
-        clean_date(properties.get("DT", "")),
+        _date(properties.get("DT", "")),
         clean_name(properties.get("PC", "")),
     )
     # A result includes the komi, and one marked `:t` or `:s` was not decided on the board.
@@ -81,6 +85,13 @@ def _entry(line: int, game: str) -> Entry:
     return entry
 
 
+def _date(text: str) -> str:
+    """The server's older games give the seconds since 1970."""
+    if re.fullmatch(r"9[0-9]{8}|1[0-8][0-9]{8}", text):
+        return f"{datetime.fromtimestamp(int(text), UTC):%Y-%m-%d}"
+    return clean_date(text)
+
+
 def _unsupported(properties: dict[str, str]) -> str:
     if (name := properties.get("GM", "Othello")).lower() not in ("othello", "reversi"):
         return f"It is a game of {excerpt(name)}, not of Othello."
@@ -90,9 +101,9 @@ def _unsupported(properties: dict[str, str]) -> str:
     )
     for stated in (size, *board[:1]) if len(board) > 1 else (size,):
         if stated != "8":
-            return f"The board size is {excerpt(stated)}, and evolab plays on 8x8."
+            return other_size(stated)
     if "r" in options:
         return "It begins from a random start."
     if "a" in options:
-        return "It is anti-Othello, in which the fewer discs win."
-    return "" if "".join(board) == _START else "It does not begin from the standard start."
+        return ANTI_OTHELLO
+    return "" if "".join(board) == _START else OTHER_START

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 
 from evolab.core.othello.formats.entry import (
+    ANTI_OTHELLO,
+    OTHER_START,
     Entry,
     Parsed,
     check_count,
@@ -13,13 +15,15 @@ from evolab.core.othello.formats.entry import (
     kind_of,
     move_indices,
     move_numbers,
+    other_size,
 )
 from evolab.core.othello.record import Kind, Record
 
 _TAG = re.compile(
     r'\[[ \t]*(\w+)[ \t]*["“”]([^\n\\"“”]{0,1000}+(?:[^\n\\]|\\.){0,1000}?)["“”][ \t]*\]'
 )
-_TAGS = re.compile(rf"^[ \t\ufeff]*(?:{_TAG.pattern}\s*)+", re.M)
+# Files that were joined end to end may have the next tags straight after a result.
+_TAGS = re.compile(rf"(?:^|(?<=[\d*]))[ \t\ufeff]*(?:{_TAG.pattern}\s*)+", re.M)
 _COMMENT = re.compile(r"\{[^{}]*\}|\n[%#].*|;.*|\$\d+|[!?]")
 _VARIATION = re.compile(r"\([^()]*\)")
 _SCORE = re.compile(r"([0-9]{1,2})\s*[-:]\s*([0-9]{1,2})")
@@ -114,9 +118,11 @@ def _entry(line: int, tags: dict[str, str], moves: str) -> Entry:
 def _unsupported(tags: dict[str, str]) -> str:
     size = tags.get("boardsize", tags.get("size", "8")).strip().lower()
     if size not in ("8", "8x8", "", "?"):
-        return f"The board size is {clean_name(size)}, and evolab plays on 8x8."
+        return other_size(size)
+    if re.match(r"\s*(anti|revers(e|ed)\b|mis[eè]re)", tags.get("variant", ""), re.I):
+        return ANTI_OTHELLO
     if tags.get("fen") and not _START.match(tags["fen"].strip()):
-        return "It does not begin from the standard start."
+        return OTHER_START
     return ""
 
 

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import chain, islice, takewhile
+from itertools import chain, islice, pairwise, takewhile
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -22,7 +22,8 @@ from evolab.core.othello.formats.entry import (
     kind_of,
     move_indices,
 )
-from evolab.core.othello.game import MAX_TRANSCRIPT
+from evolab.core.othello.game import MAX_TRANSCRIPT, parse_transcript
+from evolab.core.othello.replay import MAX_MOVES
 from evolab.core.text import excerpt
 
 Row = tuple[int, list[str]]  # its line, and its cells
@@ -33,6 +34,10 @@ _MOVES = re.compile(r"(?:[a-h][1-8]|pass|pa|ps|--|[\s.,;:)-]|\d++)++", re.I)
 _ONE_MOVE = re.compile(r" *([a-h][1-8]|pass|pa|ps|--) *", re.I)
 _SQUARE = re.compile(r"[a-h][1-8]", re.I)
 _BEGINS_A_GAME = re.compile(r"[\s\"]*(\d+[.)]\s*)?[a-z]\d[\s,;-]*([a-z]\d|pa|ps|--|$)", re.I)
+# A line that cannot open a game: its first square is no opening, or it is a later numbered pair.
+_GOES_ON = re.compile(
+    r"(\d+[.)]\s*)?(?!d3|c4|f5|e6)[a-hp-]|(?!1\D)\d\d?[.)](\s*[a-h][1-8]){1,2}$", re.I
+)
 _QUOTED_FORMULA = re.compile(r"'(?=\s*[=+@-])")
 
 # Each column that evolab uses, and its other names: without case, blanks or punctuation.
@@ -139,14 +144,32 @@ def _moves_from(cells: list[str], column: int) -> str:
 
 
 def _read_transcripts(text: str) -> Parsed:
-    lines = [(n, line.strip()) for n, line in enumerate(text.split("\n"), 1)]
-    lines = [(n, line) for n, line in lines if line.strip(",; \t") and not line.startswith("#")]
+    lines = [(n, line.partition("#")[0].strip()) for n, line in enumerate(text.split("\n"), 1)]
+    lines = [(n, line) for n, line in lines if line.strip(",; \t")]
     games = (at for at, (_, line) in enumerate(lines) if _begins_a_game(line))
     first = next(games, len(lines))
     notices = (
         f"Line {n}, '{excerpt(line, 40)}', was taken for a title." for n, line in lines[:first][:3]
     )
-    return Parsed([Entry(n, line) for n, line in lines[first:]], tuple(notices))
+    return Parsed(list(_unwrapped(lines[first:])), tuple(notices))
+
+
+def _unwrapped(lines: list[tuple[int, str]]) -> Iterator[Entry]:
+    """A game a line, but lines that only together make a whole game are one."""
+    starts = [at for at, (_, line) in enumerate(lines) if not at or not _GOES_ON.match(line)]
+    for start, end in pairwise([*starts, len(lines)]):
+        group = lines[start:end]
+        if group[1:] and _is_whole_game(moves := " ".join(line for _, line in group)):
+            yield Entry(group[0][0], moves)
+        else:
+            yield from (Entry(n, line) for n, line in group)
+
+
+def _is_whole_game(moves: str) -> bool:
+    try:
+        return 0 < _moves_in(moves) <= MAX_MOVES and parse_transcript(moves).position.over
+    except InputError:
+        return False
 
 
 def _read_csv(text: str, separator: str, column: int) -> Parsed:

@@ -311,3 +311,39 @@ def test_a_mangled_file_is_refused_or_gives_only_legal_games(read, name, data):
     for record in reading.records:
         assert parse_transcript(record.transcript).position.discs == record.discs
         assert (record.black + record.white + record.event + record.date).encode().count(27) == 0
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_game_over_several_lines_is_one_game(read, seed):
+    game = transcript(seed)
+    wrapped = "\n".join(game[at : at + 50] for at in range(0, len(game), 50))
+    pairs = [f"{at // 4 + 1}. {game[at : at + 4].upper()}" for at in range(0, len(game), 4)]
+    reading = read("\n".join([wrapped, "f5d6", *pairs, "", *pairs]))
+    assert (moves_of(reading), reading.skipped) == ([game, "f5d6", game, game], [])
+
+
+def test_a_bad_line_is_not_taken_for_the_rest_of_an_unfinished_game(read):
+    reading = read("f5d6  # a short one\nc3d3\n")
+    assert moves_of(reading) == ["f5d6"]
+    assert [skipped.line for skipped in reading.skipped] == [2]
+
+
+def test_pgn_files_joined_without_a_line_end(read):
+    files = [pgn("a", "b", f"{WIPEOUT} 64-0"), pgn("c", "d", "1. F5 *"), pgn("e", "f", "1. D3")]
+    reading = read("".join(map(str.strip, files)))
+    assert [(r.black, r.transcript) for r in reading.records] == [
+        ("a", WIPEOUT),
+        ("c", "f5"),
+        ("e", "d3"),
+    ]
+
+
+def test_pgn_with_reversed_rules_is_skipped(read):
+    reading = read(pgn("a", "b", "f5", Variant="Anti") + pgn("a", "b", "d3", Variant="Reversi"))
+    assert moves_of(reading) == ["d3"]
+    assert "fewer discs win" in reading.skipped[0].reason
+
+
+def test_ggf_dated_in_seconds_since_1970(read):
+    (record,) = read(ggf().replace("2003.12.15_12:33:18.MST", "1000000000")).records
+    assert record.date == "2001-09-09"
