@@ -105,8 +105,11 @@ def compare(
     """
     folder = Saves(saves)
     shelf = terminal_sets(folder)
-    own = (item.name for item in shelf.items()[0] if not shelf.is_shipped(item.name))
-    print_comparison(compare_sets(folder, names or [*own, "tournament"]), figure, as_json)
+    if not names:
+        items, problems = shelf.items()
+        warn(*problems)
+        names = (*(item.name for item in items if not shelf.is_shipped(item.name)), "tournament")
+    print_comparison(compare_sets(folder, names), figure, as_json)
 
 
 @command.command

@@ -19,7 +19,7 @@ from evolab.core.mining.wording import Wording
 from evolab.core.othello.record import Note, Record, name_key
 from evolab.core.store.features import saved_regions, saved_registry, square_sets
 from evolab.core.store.games import games_of, load_games, load_notes, read_game_file
-from evolab.core.store.players import standings
+from evolab.core.store.players import current_player, standings
 from evolab.core.store.saves import Saves
 from evolab.core.store.terminals import LAST_MINED, TerminalSet, name_for_mined, terminal_sets
 from evolab.core.text import MAX_NAME, counted, excerpt
@@ -64,7 +64,7 @@ def study(
     mined = mine_records(
         records, players, size=size, notes=notes, test=test_moves, registry=registry, stop=stop
     )
-    wording = Wording(mined, registry, saves.preferences().player)
+    wording = Wording(mined, registry, current_player(saves))
     return Study(records, notes, wording, remarks + square_sets(saves).items()[1])
 
 

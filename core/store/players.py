@@ -89,7 +89,8 @@ def find_player(saves: Saves, name: str) -> str:
     return known[_key_of(name, known)]
 
 
-def _current(saves: Saves) -> str:
+def current_player(saves: Saves) -> str:
+    """For work that can go on although the preferences do not open."""
     try:
         return saves.preferences().player
     except SaveError:
@@ -97,7 +98,7 @@ def _current(saves: Saves) -> str:
 
 
 def _known(saves: Saves) -> dict[str, str]:
-    names = [_current(saves), *(note.player for note in load_notes(saves))]
+    names = [current_player(saves), *(note.player for note in load_notes(saves))]
     names += [player.name for player in standings(load_games(saves)[0])]
     return {name_key(name): name for name in names}
 
@@ -122,7 +123,7 @@ def _rewrite(saves: Saves, names: Renaming) -> list[str]:
         guests = GuestBook(saves)
         guests.rename(names)
         guests.save()
-        if (renamed := names(_current(saves)) or DEFAULT_NAME) != _current(saves):
+        if (renamed := names(current_player(saves)) or DEFAULT_NAME) != current_player(saves):
             saves.remember(player=renamed)
     except SaveError as error:
         problems.append(str(error))

@@ -32,25 +32,12 @@ class Shelf(Generic[N]):
         return self._path(name).parent == self._shipped
 
     def get(self, name: str) -> N:
-        if name in self:
-            return read_saved(self._path(name), self._kind)
-        items = self.items()[0]
-        for item in items:  # a file that was copied in under another name
-            if item.name.casefold() == name.strip().casefold():
-                return item
-        hint = suggest(name, (item.name for item in items))
-        raise UnknownNameError(f"There is no {self._noun} '{excerpt(name)}'.{hint}")
+        return read_saved(self._find(name), self._kind)
 
     def items(self) -> tuple[list[N], list[str]]:
         """Every item that opens, and a message for each file that does not."""
-        items, problems = [], []
-        for folder in filter(None, (self._shipped, self._folder)):
-            for path in sorted(folder.glob("*.json")):
-                try:
-                    items.append(read_saved(path, self._kind))
-                except SaveError as error:
-                    problems.append(str(error))
-        return items, problems
+        items, problems = self._read_all()
+        return list(items.values()), problems
 
     def put(self, item: N, *, replace: bool = False) -> Path:
         item.name = checked_name(item.name, self._noun)
@@ -64,9 +51,10 @@ class Shelf(Generic[N]):
         return path
 
     def delete(self, name: str) -> None:
-        if self.is_shipped(self.get(name).name):
+        self.get(name)  # refuses to delete a damaged or newer file
+        if self.is_shipped(name):
             raise InputError(f"'{name}' is a built-in {self._noun}, and cannot be deleted.")
-        with writing(path := self._path(name)):
+        with writing(path := self._find(name)):
             path.unlink()
 
     def free_name(self, name: str) -> str:
@@ -74,6 +62,36 @@ class Shelf(Generic[N]):
         name = name[: MAX_NAME - 8]
         names = (name if number == 1 else f"{name}-{number}" for number in count(1))
         return next(candidate for candidate in names if candidate not in self)
+
+    def _read_all(self) -> tuple[dict[Path, N], list[str]]:
+        items: dict[Path, N] = {}
+        homes: dict[Path, Path] = {}  # the file that each name leads to
+        problems = []
+        for folder in filter(None, (self._shipped, self._folder)):
+            for path in sorted(folder.glob("*.json")):
+                try:
+                    item = read_saved(path, self._kind)
+                except SaveError as error:
+                    problems.append(str(error))
+                    continue
+                usual = self._path(item.name)
+                if homes.setdefault(usual, usual if item.name in self else path) == path:
+                    items[path] = item
+                else:
+                    problems.append(
+                        f"{path} holds a second {self._noun} '{excerpt(item.name)}'. "
+                        "Change the name inside it to have it listed."
+                    )
+        return items, problems
+
+    def _find(self, name: str) -> Path:
+        if name in self:
+            return self._path(name)
+        for path, item in self._read_all()[0].items():  # it may have been copied in under another
+            if item.name.casefold() == name.strip().casefold():
+                return path
+        hint = suggest(name, (item.name for item in self.items()[0]))
+        raise UnknownNameError(f"There is no {self._noun} '{excerpt(name)}'.{hint}")
 
     def _path(self, name: str) -> Path:
         file = f"{file_stem(' '.join(name.split()))}.json"

@@ -149,3 +149,10 @@ def test_tournament_games_of_2014_predict_2021_and_give_the_built_in_set(
     five = evolab(*testing, "--size", 5).json
     assert len(five["terminals"]) == 5
     assert five["accuracy"] >= 0.37
+
+
+def test_damaged_preferences_do_not_stop_the_mining_of_a_named_player(evolab, pooled, saves):
+    (path := saves.path / "preferences.json").write_text("{")
+    assert evolab("mine", "--player", "Player", "--json").json["terminals"] == ["my_discs"]
+    assert "preferences.json is damaged" in evolab("mine").err
+    assert path.read_text() == "{"

@@ -68,3 +68,18 @@ def test_a_mangled_save_opens_or_is_refused(start, end, junk):
         assert isinstance(decode_saved(whole[:start] + junk + whole[end:], Thing, "x"), Thing)
     except SaveError as error:
         assert str(error).startswith("x ")
+
+
+def test_a_file_copied_in_under_another_name_can_be_deleted(shelf, tmp_path):
+    (path := shelf.put(Thing("one", 1))).rename(path.with_name("one (1).json"))
+    assert shelf.get("one") == Thing("one", 1)
+    shelf.delete("one")
+    assert list(path.parent.iterdir()) == []
+
+
+def test_a_second_file_with_the_same_name_inside_is_not_mistaken_for_the_first(shelf):
+    (path := shelf.put(Thing("mined", 1))).rename(path.with_name("ada.json"))
+    shelf.put(Thing("mined", 2))
+    items, (problem,) = shelf.items()
+    assert items == [Thing("mined", 2)]
+    assert "ada.json holds a second thing 'mined'" in problem
