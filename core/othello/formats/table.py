@@ -22,8 +22,8 @@ from evolab.core.othello.formats.entry import (
     kind_of,
     move_indices,
 )
-from evolab.core.othello.game import MAX_TRANSCRIPT, parse_transcript
-from evolab.core.othello.replay import MAX_MOVES
+from evolab.core.othello.game import MAX_TRANSCRIPT
+from evolab.core.othello.replay import endings
 from evolab.core.text import excerpt
 
 Row = tuple[int, list[str]]  # its line, and its cells
@@ -157,19 +157,16 @@ def _read_transcripts(text: str) -> Parsed:
 def _unwrapped(lines: list[tuple[int, str]]) -> Iterator[Entry]:
     """A game a line, but lines that only together make a whole game are one."""
     starts = [at for at, (_, line) in enumerate(lines) if not at or not _GOES_ON.match(line)]
-    for start, end in pairwise([*starts, len(lines)]):
-        group = lines[start:end]
-        if group[1:] and _is_whole_game(moves := " ".join(line for _, line in group)):
-            yield Entry(group[0][0], moves)
+    groups = [lines[start:end] for start, end in pairwise([*starts, len(lines)])]
+    joined = {group[0][0]: " ".join(line for _, line in group) for group in groups if group[1:]}
+    squares = ["".join(_SQUARE.findall(moves)).lower() for moves in joined.values()]
+    ends = zip(joined, squares, endings(squares), strict=True)
+    whole = {n for n, moves, end in ends if end.over and 2 * end.moves == len(moves)}
+    for group in groups:
+        if (n := group[0][0]) in whole and _moves_in(joined[n]):
+            yield Entry(n, joined[n])
         else:
-            yield from (Entry(n, line) for n, line in group)
-
-
-def _is_whole_game(moves: str) -> bool:
-    try:
-        return 0 < _moves_in(moves) <= MAX_MOVES and parse_transcript(moves).position.over
-    except InputError:
-        return False
+            yield from (Entry(*line) for line in group)
 
 
 def _read_csv(text: str, separator: str, column: int) -> Parsed:
