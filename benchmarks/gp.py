@@ -30,6 +30,7 @@ SHARED = {
     "population": POPULATION,
     "generations": GENERATIONS,
     "games": GAMES,
+    "racing": False,
     "fitness": "discs",
     "constants": False,
     "creation_depth": 4,

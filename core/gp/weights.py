@@ -155,7 +155,7 @@ def _open_term(codes: Codes, values: Values, at: int, sums: Any, weight: float) 
         codes[node], values[node] = ADD, 0.0
     at += sums
     codes[at], codes[at + 1], values[at], values[at + 1] = MULTIPLY, NUMBER, 0.0, rounded(weight)
-    return at + 2
+    return int(at + 2)
 
 
 @jitable

@@ -125,7 +125,7 @@ class Arena:
         count = len(trees.starts) - 1
         threads = self._threads if count * games >= 2 * GAMES_WORTH_A_THREAD else 1
         # A tree's games run faster together, but a few trees would load the threads unevenly.
-        by_games = count < 8 * threads and games >= 16 * threads
+        by_games = count < 16 * threads and games >= 16 * threads
         jobs = [
             (opponent, some_trees, first + some_games.start, some_games.stop - some_games.start)
             for opponent, first, length in _schedule(mix, games, key)

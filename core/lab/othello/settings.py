@@ -61,7 +61,7 @@ class OthelloSettings(Breeding, frozen=True):
     ] = 32
     racing: Annotated[
         bool, Meta(description="Move games from hopeless trees to close contenders.")
-    ] = False
+    ] = True
     noise: Annotated[
         float, Meta(ge=0, le=1, description="Chance of a random move in a fresh training game.")
     ] = 0.1

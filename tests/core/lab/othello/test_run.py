@@ -23,6 +23,7 @@ SMALL = {
     "population": 12,
     "generations": 3,
     "games": 6,
+    "racing": False,
     "curve_games": 4,
     "validation_games": 6,
     "test_games": 6,
