@@ -65,7 +65,7 @@ class EvolabApp(App[None]):
         Binding("question_mark", "help", "Help", show=False, tooltip="Explain this tab"),
         Binding("ctrl+n", "choose_player", "Change the player's name", show=False),
         Binding("ctrl+t", "toggle_dark", "Switch between light and dark", show=False),
-        Binding("ctrl+c", "quit", show=False),
+        Binding("ctrl+c", "quit", show=False, priority=True),
         Binding("ctrl+q", "quit", "Quit", show=False, priority=True, tooltip="Save all and quit"),
     ]
 

@@ -23,7 +23,7 @@ from evolab.tui.tab import Tab
 from evolab.tui.widgets.dialogs import Confirm
 from evolab.tui.widgets.plot_grid import PlotGrid
 from evolab.tui.widgets.welcome import Welcome
-from evolab.tui.work import Poll
+from evolab.tui.work import Poll, warn
 
 
 class CurvesTab(Tab):
@@ -121,10 +121,8 @@ class CurvesTab(Tab):
 
     def _tell(self, problems: list[str]) -> None:
         """Names what does not open, once."""
-        if new := [problem for problem in problems if problem not in self._told]:
-            self._told.update(new)
-            more = f"\nAnd {len(new) - 3:,} more: evolab runs lists them." if new[3:] else ""
-            self.notify("\n".join(new[:3]) + more, severity="warning", timeout=15)
+        warn(self, [problem for problem in problems if problem not in self._told])
+        self._told.update(problems)
 
     def on_row_list_highlighted(self) -> None:
         self.refresh_bindings()

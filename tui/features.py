@@ -29,7 +29,8 @@ from evolab.tui.findings import pages
 from evolab.tui.findings.pages import Page
 from evolab.tui.findings.terminal_editor import TerminalEditor
 from evolab.tui.tab import StartGP, Tab
-from evolab.tui.widgets.dialogs import Confirm, Pick, Prompt, typed_path
+from evolab.tui.widgets.dialogs import Pick, Prompt
+from evolab.tui.widgets.paths import export_figure
 from evolab.tui.widgets.welcome import Welcome
 
 PAGES = ("habits", "shifts", "learning", "terminals", "class")
@@ -243,6 +244,8 @@ class FeaturesTab(Tab):
             self._mine()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "show":
+            return parameters != (self.page,)
         if action == "export":
             return self._drawer() is not None
         return action not in ("evolve", "save") or not self._mining
@@ -290,19 +293,5 @@ class FeaturesTab(Tab):
         return None
 
     def action_export(self) -> None:
-        def export(draw: Callable[[Path], None], typed: str) -> None:
-            path = typed_path(typed)
-
-            def start() -> None:
-                saved = partial(self.notify, f"Saved {path}")
-                self.work(partial(draw, path), lambda _: saved(), group="export", busy="Drawing")
-
-            if path.is_file():
-                self.app.push_screen(Confirm(f"{path} exists. Replace it?", start, "Replace"))
-            else:
-                start()
-
         if draw := self._drawer():
-            hint = f"A .png or .svg file in {Path.cwd()}, or a path."
-            then = partial(export, draw)
-            self.app.push_screen(Prompt("Export the figure", then, f"{self.page}.png", hint))
+            export_figure(self, self.page, draw)

@@ -23,7 +23,8 @@ from evolab.tui.archive.game_files import FilePicker, ImportResult
 from evolab.tui.archive.players import PlayersScreen
 from evolab.tui.tab import ShowFeatures, Tab
 from evolab.tui.widgets.board import Board, Scene
-from evolab.tui.widgets.dialogs import Confirm, Pick, Prompt, typed_path
+from evolab.tui.widgets.dialogs import Confirm, Pick, Prompt
+from evolab.tui.widgets.paths import confirm_replacing, typed_path
 from evolab.tui.widgets.rows import RowList
 from evolab.tui.widgets.welcome import Welcome
 
@@ -34,11 +35,7 @@ EXPORTS = {
     "PGN": ("Names, dates, results and moves.", "games.pgn", False),
     "PGN with pseudonyms": ("P1, P2... for names, and no events.", "games.pgn", True),
     "Transcripts": ("A game a line: its moves alone.", "games.txt", False),
-    "Decision table": (
-        "CSV: each legal move's features.",
-        "decisions.csv",
-        False,
-    ),
+    "Decision table": ("CSV: each legal move's features.", "decisions.csv", False),
     "Decision table with pseudonyms": ("The same, naming nobody.", "decisions.csv", True),
 }
 
@@ -252,7 +249,4 @@ class GamesTab(Tab):
             group=f"export {path}",
             busy="Exporting",
         )
-        if path.is_file():
-            self.app.push_screen(Confirm(f"{path} exists. Replace it?", start, "Replace"))
-        else:
-            start()
+        confirm_replacing(self, path, start)

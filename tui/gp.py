@@ -42,16 +42,23 @@ class BestTree(Widget):
 
     def render(self) -> Content:
         width, height = self.size
-        lines = [Content.styled(line, "bold") for line in _wrapped(self._formula, max(width, 8))]
+        lines = [
+            Content.styled(line, "bold") for line in wrapped_formula(self._formula, max(width, 8))
+        ]
         lines += map(Content, ["", *self._drawing.splitlines()])
         if len(lines) > height:
             lines[max(height - 1, 0) :] = [Content.styled("… enter shows it all", "$text-muted")]
         return Content("\n").join(line.truncate(width, ellipsis=True) for line in lines)
 
 
-def _wrapped(text: str, width: int) -> list[str]:
+def wrapped_formula(text: str, width: int) -> list[str]:
     """A formula with each term of a sum starting a line, so that its weights can be read down."""
-    terms = re.split(r" (?=[+-] )", text)
+    terms = [""]
+    for part in re.split(r" (?=[+-] )", text):
+        if terms[-1].count("(") > terms[-1].count(")"):  # a sum in brackets is part of its term
+            terms[-1] += f" {part}"
+        else:
+            terms.append(part)
     return [line for term in terms for line in textwrap.wrap(term, width, subsequent_indent="  ")]
 
 

@@ -27,7 +27,7 @@ class HelpScreen(Dialog):
     def body(self) -> ComposeResult:
         paragraphs = (" ".join(text.split()) for text in cleandoc(self._tab.HELP).split("\n\n"))
         everywhere = [
-            ("f1 … f6", "Go to a tab"),
+            ("F1 … F6", "Go to a tab"),
             *((a.key, a.title) for a in actions(self.app) if "show_tab" not in a.binding.action),
             ("tab", "Move to the next part of the screen"),
             ("^p", "Search every action"),

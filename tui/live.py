@@ -78,7 +78,7 @@ class LiveRun:
         except Exception as error:  # a bug: let the app end with it, rather than wait for ever
             self._app.call_later(_raise, error)
         if self.summary is not None and not self.stopping:
-            self._app.notify(f"{self.experiment.name} has finished.", timeout=3)
+            self._app.notify(f"{self.experiment.name} has finished. F2 has its results.")
 
 
 class LiveRuns:
@@ -94,6 +94,10 @@ class LiveRuns:
         """The experiment with this id, while this app is at work on it."""
         run = self._runs.get(run_id)
         return run if run is not None and run.thread.is_alive() else None
+
+    def latest(self, run: LiveRun) -> LiveRun:
+        """`run`, or the one that has resumed its experiment since."""
+        return self._runs.get(run.runner.id, run)
 
     def start(self, runner: "Runner", *, paced: bool = False, stepping: bool = False) -> LiveRun:
         run = LiveRun(self._app, runner)

@@ -4,7 +4,7 @@ import asyncio
 import math
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from typing import Any, Generic, TypeVar
@@ -16,6 +16,7 @@ from evolab.core.errors import EvolabError
 
 T = TypeVar("T")
 COMPILING = "Compiling the kernels for this machine (once)"
+NAMED = 3  # problems in one notice
 _OURS = "evolab-work"
 
 
@@ -26,6 +27,13 @@ def reporting(node: DOMNode) -> Iterator[None]:
         yield
     except EvolabError as error:
         node.app.notify(str(error), severity="error")
+
+
+def warn(node: DOMNode, problems: Sequence[str]) -> None:
+    """Names the saves that do not open: the first few, and how many more there are."""
+    if problems:
+        more = [f"And {len(problems) - NAMED:,} more."] if problems[NAMED:] else []
+        node.app.notify("\n".join([*problems[:NAMED], *more]), severity="warning", timeout=15)
 
 
 def work(

@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager
 
 from textual.events import Key
 from textual.keys import _character_to_key, key_to_character
+from textual.screen import Screen
 
 from evolab.core.othello.board import SQUARE_NAMES
 from evolab.tui.app import EvolabApp
@@ -13,6 +14,8 @@ from evolab.tui.app import EvolabApp
 PATIENCE = 90  # seconds: enough to compile the kernels on a busy machine
 SMALL_GP = {"population": 8, "generations": 5, "games": 2}
 SMALL_GP |= {"curve_games": 2, "validation_games": 2, "test_games": 2}
+HOSTILE = "[bold]x\x1b[2J"
+SHOWN = r"[bold]x\x1b[2J"  # as it must appear
 
 
 @asynccontextmanager
@@ -46,6 +49,14 @@ async def until(pilot, condition):
         while not condition() and pilot.app._exception is None:
             await pilot.pause(0.02)
     await settle(pilot)
+
+
+async def alone(pilot, widget):
+    """Shows `widget` on a screen of its own."""
+    await pilot.app.push_screen(Screen())
+    await pilot.app.screen.mount(widget)
+    await settle(pilot)
+    return widget
 
 
 def send_key(app, key):

@@ -124,3 +124,9 @@ def test_on_a_terminal_it_ends_cleanly_with_its_experiment_saved(saves, ending):
         assert terminal.process.wait(60) == 0
     [status] = list_runs(saves)[0].values()
     assert status.status == "interrupted" and status.fraction > 0
+
+
+async def test_ctrl_c_quits_from_a_dialog_too(saves):
+    async with running(saves) as pilot:
+        await press(pilot, "ctrl+n", "ctrl+c")
+        assert pilot.app.return_code == 0

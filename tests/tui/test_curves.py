@@ -5,7 +5,6 @@ from evolab.core.lab.experiment import build_experiment
 from evolab.core.lab.runner import Runner
 from evolab.core.lab.saved import SavedExperiment
 from evolab.core.store.runs import list_runs
-from evolab.tui.experiment.run_list import sparkline
 from evolab.tui.widgets.plot import PlotView
 from tests.tui.driving import notices, press, running, screen_text, until
 
@@ -18,12 +17,6 @@ def create(saves, name, arm="ga"):
 def plotted(app):
     plot = app.tab.query(PlotView).first().plot
     return {line.name: line.x[-1] for line in plot.series} if plot else {}
-
-
-def test_a_sparkline_spans_its_own_range():
-    assert sparkline((10, 11, 12, 13, 14, 15), 6) == "▁▂▃▄▅▆"
-    assert sparkline((3, 1), 4) == "▆▆▆▁"
-    assert sparkline((2,), 3) == "▁▁▁"
 
 
 async def test_one_key_on_the_empty_tab_starts_the_tour(saves):

@@ -6,6 +6,8 @@ from evolab.core.gp.tree import parse_tree
 from evolab.core.store.champions import Champion, champions, save_champion
 from evolab.core.store.drafts import SavedDraft, write_draft
 from evolab.core.store.terminals import TerminalSet, terminal_sets
+from evolab.tui.experiment.champions import ChampionsScreen
+from evolab.tui.gp import wrapped_formula
 from evolab.tui.tab import StartGP
 from tests.tui.driving import SMALL_GP, answer, notices, press, running, screen_text, settle, until
 
@@ -78,3 +80,20 @@ async def test_another_tab_starts_gp_on_a_set_beside_the_papers(saves):
             "textbook",
             "original",
         ]
+
+
+def test_only_a_term_of_the_whole_sum_starts_a_line():
+    assert wrapped_formula("a - 2 * (b + (c - d)) + e", 40) == ["a", "- 2 * (b + (c - d))", "+ e"]
+
+
+async def test_a_long_formula_leaves_the_scores_in_sight(saves):
+    tree = "my_corners"
+    for weight in range(14, 30):
+        tree = f"(min (* {weight} opp_potential_mobility) (- {tree} my_edges))"
+    save_champion(champion := Champion("long", tree), saves)
+    async with running(saves, "gp") as pilot:
+        await pilot.app.push_screen(ChampionsScreen(pilot.app.tab, champion))
+        await until(pilot, lambda: "Against" in screen_text(pilot.app))
+        assert "min(28 * opp_potential_mobility" in str(
+            pilot.app.screen.query_one("#drawing").content
+        )

@@ -65,6 +65,7 @@ async def test_stepped_paused_and_hurried_it_ends_as_the_batch_does(saves, small
         await until(pilot, lambda: min(lengths(tab)) > 4)  # it goes on behind another tab
         await press(pilot, "f1", "f")
         await until(pilot, lambda: "small: finished" in screen_text(pilot.app))
+        assert "✓ Finished." not in text and "✓ Finished." in screen_text(pilot.app)
         await press(pilot, "r")
         assert tab.live.summary.tables[0].title in screen_text(pilot.app)
         await press(pilot, "escape", "enter")
@@ -84,6 +85,16 @@ async def test_quitting_keeps_every_step_and_the_run_resumes(saves, small, evola
     assert len(SavedExperiment.open(run_id, saves).progress().runs["ga"][1].curve) == 2
     unbroken = Runner.create(load_experiment(small, saves), saves).run()
     assert Runner.resume(run_id, saves).run().results == unbroken.results
+
+
+async def test_the_tab_follows_its_experiment_when_curves_resumes_it(saves, small):
+    async with running(saves) as pilot:
+        await open_file(pilot, small)
+        await press(pilot, ".", "k")
+        await until(pilot, lambda: "small: interrupted" in screen_text(pilot.app))
+        await press(pilot, "f2", "space", "f1")
+        await until(pilot, lambda: "✓ Finished." in screen_text(pilot.app))
+        assert lengths(pilot.app.tab) == {400}
 
 
 async def test_settings_are_checked_as_typed_kept_and_saved_for_batch(saves, tmp_path):
@@ -113,7 +124,7 @@ async def test_arms_are_added_and_removed_and_the_mouse_does_it_too(saves):
         await pilot.click("ArmList", (4, 4))
         await press(pilot, "n")
         await answer(pilot, "other")
-        await pilot.click("#settings", (4, 2), times=2)
+        await pilot.click(pilot.app.screen.rows, (4, 2), times=2)
         await answer(pilot, "ga")
         await press(pilot, "escape", "home", "delete", "y")
         arms = [(arm.name, arm.settings.algorithm) for arm in tab.plan.arms]

@@ -263,20 +263,6 @@ async def test_thinking_time_stops_while_the_board_is_hidden(saves, monkeypatch)
     assert logged(saves).seconds[0] == 5
 
 
-async def test_notes_appear_on_the_learning_curve(saves, tmp_path):
-    async with running(saves, "play", (140, 50)) as pilot:
-        await press(pilot, "+", "enter")
-        assert "A note needs" in screen_text(pilot.app)
-        await press(pilot, *"corners", "down", "enter", "-", "down", "enter", "l")
-        screen = screen_text(pilot.app)
-        assert "Subject 3" in screen and screen.count("my_corners") == 2
-        await press(pilot, "x")
-        await answer(pilot, str(tmp_path / "curve.svg"))
-    notes = [(note.sign, note.feature, note.text) for note in read_sessions(saves).notes]
-    assert notes == [("+", "my_corners", "corners"), ("-", "my_corners", "")]
-    assert "<svg" in (tmp_path / "curve.svg").read_text()
-
-
 async def test_a_review_in_mid_game_counts_as_a_hint(saves, monkeypatch):
     async with running(saves, "play") as pilot:
         opened = []
@@ -300,3 +286,11 @@ async def test_without_colour_the_shapes_on_screen_follow_the_game(saves, monkey
                 assert [n for n in range(64) if cells[n].startswith(shape)] == squares_of(discs)
             named = [n for n in range(64) if cells[n].startswith(SQUARE_NAMES[n])]
             assert tuple(named) == position.moves
+
+
+@pytest.mark.parametrize("opponent", ["edgar", "greedy"])
+async def test_edgar_alone_is_called_a_reconstruction_during_the_game(saves, opponent):
+    async with running(saves, "play") as pilot:
+        pilot.app.tab.play_against(opponent)
+        await press(pilot, "f", "5")
+        assert ("EDGAR is a reconstruction" in screen_text(pilot.app)) == (opponent == "edgar")

@@ -16,40 +16,34 @@ from evolab.core.errors import InputError
 from evolab.core.othello.record import Kind
 from evolab.core.store.imports import GAME_SUFFIXES, Report
 from evolab.core.text import printable
-from evolab.tui.widgets.dialogs import Dialog, typed_path
-from evolab.tui.widgets.rows import RowList
+from evolab.tui.widgets.dialogs import Dialog, ListDialog
+from evolab.tui.widgets.paths import typed_path
 from evolab.tui.work import reporting, work
 
 WHOLE_FOLDER = "Import everything in this folder"
 SHOWN = 100  # messages of each kind
 
 
-class FilePicker(Dialog):
+class FilePicker(ListDialog):
     """A path to type or drop, above the folders and game files that continue it."""
 
-    BINDINGS = [
-        Binding("up", "move(-1)", show=False),
-        Binding("down", "move(1)", show=False),
-        Binding("pageup", "move(-10)", show=False),
-        Binding("pagedown", "move(10)", show=False),
-        Binding("tab", "complete", show=False, priority=True),
-    ]
+    BINDINGS = [Binding("tab", "complete", show=False, priority=True)]
     KEYS = "↑↓ choose · tab complete · enter open or import · esc cancel"
 
     def __init__(self, then: Callable[[Path], object]) -> None:
-        super().__init__("Import games")
+        super().__init__(
+            "Import games", "Type or drop a path", "No folder or game file begins like that."
+        )
+        self.text.select_on_focus = False
         self._then = then
         self._listed_for: str | None = None
         self._names: list[str] = []
 
     def body(self) -> ComposeResult:
         hint = "A file or a folder: WTHOR, PGN, GGF, CSV, transcripts or session logs."
-        yield Static(hint, classes="hint")
-        yield Input(placeholder="Type or drop a path", compact=True, select_on_focus=False)
-        yield RowList(empty="No folder or game file begins like that.")
+        yield from (Static(hint, classes="hint"), self.text, self.rows)
 
     def on_mount(self) -> None:
-        self.query_one(RowList).can_focus = False
         self._look_up("")
 
     def on_input_changed(self, event: Input.Changed) -> None:
@@ -60,17 +54,14 @@ class FilePicker(Dialog):
 
     def _list(self, typed: str, names: list[str]) -> None:
         self._listed_for, self._names = typed, names
-        self.query_one(RowList).show([], [[name] for name in names], cursor=0)
-
-    def action_move(self, step: int) -> None:
-        self.query_one(RowList).cursor += step
+        self.rows.show([], [[name] for name in names], cursor=0)
 
     def action_complete(self) -> bool:
         """Puts the row's name in the path. Returns whether that opened a folder."""
-        field = self.query_one(Input)
+        field = self.text
         if self._listed_for != field.value or not self._names:
             return False
-        if (name := self._names[self.query_one(RowList).cursor]) == WHOLE_FOLDER:
+        if (name := self._names[self.rows.cursor]) == WHOLE_FOLDER:
             return False
         field.value = field.value[: field.value.rfind("/") + 1] + name
         field.cursor_position = len(field.value)
@@ -82,14 +73,14 @@ class FilePicker(Dialog):
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         with suppress(InputError):
-            if self.query_one(RowList).cursor == 0 and typed_path(event.value.strip()).exists():
+            if self.rows.cursor == 0 and typed_path(event.value.strip()).exists():
                 self._accept()
                 return
         self.on_row_list_clicked()
 
     def _accept(self) -> None:
         with reporting(self):
-            if not (path := typed_path(self.query_one(Input).value.strip())).exists():
+            if not (path := typed_path(self.text.value.strip())).exists():
                 raise InputError(f"There is no file or folder {path}.")
             if self.close():
                 self._then(path)

@@ -23,7 +23,7 @@ from evolab.tui.tab import ShowFeatures
 from evolab.tui.widgets.bars import KeyBar
 from evolab.tui.widgets.dialogs import Confirm, Dialog, Pick, Prompt
 from evolab.tui.widgets.rows import RowList
-from evolab.tui.work import work
+from evolab.tui.work import warn, work
 
 if TYPE_CHECKING:
     from evolab.tui.app import EvolabApp
@@ -69,8 +69,7 @@ class PlayersScreen(Dialog):
 
         def done(answer: tuple[list[str], list[Standing]]) -> None:
             problems, self._players = answer
-            for problem in problems[:3]:
-                app.notify(problem, severity="warning")
+            warn(app, problems)
             if name_key(old) == name_key(app.player):
                 app.set_player(new or DEFAULT_NAME)
             self._show(new)

@@ -22,9 +22,10 @@ from evolab.tui.tab import PlayAgainst, Tab
 from evolab.tui.widgets.dialogs import Confirm, Dialog, Prompt
 from evolab.tui.widgets.rows import RowList
 from evolab.tui.widgets.summary import SummaryView
-from evolab.tui.work import work
+from evolab.tui.work import warn, work
 
 GAMES = 2000
+LONG_FORMULA = 500  # characters: more would push the scores off a small screen
 HEADING = "bold $text-primary"
 MEASURING = "Measuring what each terminal contributes…"
 
@@ -85,8 +86,7 @@ class ChampionsScreen(Dialog):
     def _list(self, first: Champion | None = None) -> None:
         def show(listing: tuple[list[Champion], list[str]]) -> None:
             items, problems = listing
-            for problem in problems[:3]:
-                self.notify(problem, severity="warning")
+            warn(self, problems)
             names = [item.name for item in items]
             rows = [[item.name, _against_edgar(item)] for item in items]
             cursor = None
@@ -106,11 +106,15 @@ class ChampionsScreen(Dialog):
             return
         simple = simplify(tree := parse_tree(champion.tree))
         size = f"  {counted(len(tree), 'node')}, {len(simple)} when simplified\n"
+        text, below = formula(simple), Content()
+        if len(text) > LONG_FORMULA:
+            text, below = "It is long, so it follows the scores.", Content(f"{text}\n\n")
         self.query_one("#formula", Static).update(
-            Content.assemble(("Formula", HEADING), (size, "$text-muted"), formula(simple))
+            Content.assemble(("Formula", HEADING), (size, "$text-muted"), text)
         )
         self.query_one("#drawing", Static).update(
             Content.assemble(
+                below,
                 ("Tree\n", HEADING),
                 draw_tree(simple),
                 ("\n\nAs it evolved\n", HEADING),

@@ -16,7 +16,7 @@ from evolab.core.settings import Setting
 from evolab.core.store.saves import Saves
 from evolab.core.text import counted, printable
 from evolab.tui.experiment.draft import VARIES, Draft
-from evolab.tui.widgets.dialogs import Dialog, Pick
+from evolab.tui.widgets.dialogs import ListDialog, Pick
 from evolab.tui.widgets.rows import RowList
 from evolab.tui.work import work
 
@@ -28,15 +28,11 @@ def size_of(experiment: Experiment) -> str:
     return f"{counted(runs, 'run')}, up to {total_games(experiment):,} games"
 
 
-class SettingsForm(Dialog):
+class SettingsForm(ListDialog):
     """One line of input serves the row under the cursor, so that typing needs no key first."""
 
     AUTO_FOCUS = "Input"
     BINDINGS = [
-        Binding("up", "move(-1)", show=False),
-        Binding("down", "move(1)", show=False),
-        Binding("pageup", "move(-10)", show=False),
-        Binding("pagedown", "move(10)", show=False),
         Binding("tab", "next_arm(1)", show=False),
         Binding("shift+tab", "next_arm(-1)", show=False),
     ]
@@ -52,6 +48,9 @@ class SettingsForm(Dialog):
     ) -> None:
         """`saved_names` offers choices for the settings that name something saved."""
         super().__init__(f"Settings of {draft.name}")
+        self.text.max_length = 10_000
+        self._arms = RowList(id="scopes")
+        self._arms.can_focus = False
         self._draft, self._saves, self._changed = draft, saves, changed
         self._saved_names = saved_names
         self._scopes = [None, *draft.arms]
@@ -62,19 +61,16 @@ class SettingsForm(Dialog):
 
     def body(self) -> ComposeResult:
         with Horizontal(id="lists"):
-            yield RowList(id="scopes")
-            yield RowList(id="settings")
+            yield from (self._arms, self.rows)
         with Horizontal(id="entry"):
             yield Static(id="key")
-            yield Input(compact=True, max_length=10_000)
+            yield self.text
         yield Static(id="about")
         yield Static(id="verdict")
 
     def on_mount(self) -> None:
-        for rows in self.query(RowList):
-            rows.can_focus = False
         names = [["All arms"], *([name] for name in self._draft.arms)]
-        self.query_one("#scopes", RowList).show(["For"], names, self._scopes.index(self._arm))
+        self._arms.show(["For"], names, self._scopes.index(self._arm))
         self._list_settings()
 
     def on_resize(self) -> None:
@@ -94,16 +90,15 @@ class SettingsForm(Dialog):
             [each.name, self._draft.text(self._arm, each.name) or "–", each.help][: len(columns)]
             for each in self._settings
         ]
-        self.query_one("#settings", RowList).show(columns, rows, cursor)
+        self.rows.show(columns, rows, cursor)
 
     def _edit(self, setting: Setting) -> None:
         text = printable(self._draft.text(self._arm, setting.name))
         self._editing, self._before = setting, "" if text == VARIES else text
-        entry = self.query_one(Input)
-        entry.placeholder = "differs between the arms" if text == VARIES else "not set"
-        with entry.prevent(Input.Changed):
-            entry.value = self._before
-        entry.select_all()
+        self.text.placeholder = "differs between the arms" if text == VARIES else "not set"
+        with self.text.prevent(Input.Changed):
+            self.text.value = self._before
+        self.text.select_all()
         self.query_one("#key", Static).update(Content(f"{setting.name} = "))
         listed = setting.choices or setting.name in self._saved_names
         accepts = f" Takes {setting.accepts}.{' Enter lists them.' * bool(listed)}"
@@ -140,7 +135,7 @@ class SettingsForm(Dialog):
 
     def _apply(self, draft: Draft) -> bool:
         """Whether there was something new to put into `draft`."""
-        typed = self.query_one(Input).value
+        typed = self.text.value
         if self._editing is None or typed == self._before:
             return False
         draft.change(self._arm, self._editing.name, typed)
@@ -164,30 +159,29 @@ class SettingsForm(Dialog):
         self._go_to_arm((self._scopes.index(self._arm) + step) % len(self._scopes))
 
     def on_row_list_clicked(self, event: RowList.Clicked) -> None:
-        (self._go_to_arm if event.rows.id == "scopes" else self._go_to_setting)(event.index)
+        (self._go_to_arm if event.rows is self._arms else self._go_to_setting)(event.index)
 
     def on_row_list_selected(self, event: RowList.Selected) -> None:
-        if event.rows.id == "settings":
+        if event.rows is self.rows:
             self._offer_choices()
 
     def _place(self) -> int:
         return self._settings.index(self._editing) if self._editing else 0
 
     def _go_to_setting(self, place: int) -> None:
-        rows = self.query_one("#settings", RowList)
         moving = self._commit()
-        rows.cursor = place if moving else self._place()
+        self.rows.cursor = place if moving else self._place()
         if moving:
-            self._edit(self._settings[rows.cursor])
+            self._edit(self._settings[self.rows.cursor])
 
     def _go_to_arm(self, place: int) -> None:
         if self._commit():
             self._arm = self._scopes[place]
             self._list_settings()
-        self.query_one("#scopes", RowList).cursor = self._scopes.index(self._arm)
+        self._arms.cursor = self._scopes.index(self._arm)
 
     def on_input_submitted(self) -> None:
-        if self.query_one(Input).value != self._before:
+        if self.text.value != self._before:
             self._commit()
         else:
             self._offer_choices()
@@ -200,7 +194,7 @@ class SettingsForm(Dialog):
             self.app.push_screen(Pick(setting.name, options, self._choose, self._before))
 
     def _choose(self, choice: str) -> None:
-        self.query_one(Input).value = choice
+        self.text.value = choice
         self._commit()
 
     def close(self) -> bool:

@@ -16,7 +16,8 @@ from evolab.core.store.files import file_stem, replacing
 from evolab.tui.experiment.draft import Draft
 from evolab.tui.experiment.form import Names, SettingsForm
 from evolab.tui.tab import Tab
-from evolab.tui.widgets.dialogs import Confirm, Pick, Prompt, typed_path
+from evolab.tui.widgets.dialogs import Confirm, Pick, Prompt
+from evolab.tui.widgets.paths import confirm_replacing, typed_path
 from evolab.tui.work import reporting
 
 DEFAULT = "default"
@@ -136,11 +137,7 @@ class SetupTab(Tab):
             path = typed_path(typed)
             if path.suffix.lower() != ".toml":
                 path = typed_path(f"{path}.toml")
-            if path.exists():
-                question = f"{path} exists. Replace it?"
-                self.app.push_screen(Confirm(question, lambda: self._write(path), "Replace"))
-            else:
-                self._write(path)
+            confirm_replacing(self, path, lambda: self._write(path))
 
         name = f"{file_stem(self.draft.name)}.toml"
         hint = f"A relative path starts from {Path.cwd()}."

@@ -24,9 +24,10 @@ from evolab.core.store.strategies import (
     save_strategy,
 )
 from evolab.tui.widgets.bars import KeyBar
-from evolab.tui.widgets.dialogs import Dialog, Pick, Prompt, typed_path
+from evolab.tui.widgets.dialogs import Dialog, Pick, Prompt
+from evolab.tui.widgets.paths import typed_path
 from evolab.tui.widgets.tables import TableView
-from evolab.tui.work import work
+from evolab.tui.work import warn, work
 
 if TYPE_CHECKING:
     from evolab.tui.app import EvolabApp
@@ -127,8 +128,7 @@ class StrategyScreen(Dialog):
 
     def _choose(self, title: str, then: Callable[[str], object], current: str) -> None:
         def ask(known: tuple[list[Strategy], list[str]]) -> None:
-            for problem in known[1][:3]:
-                self.notify(problem, severity="warning")
+            warn(self, known[1])
             options = {each.name: each.about or each.genome for each in known[0]}
             self.app.push_screen(Pick(title, options, then, current))
 

@@ -20,11 +20,16 @@ from evolab.tui.experiment.setup import SetupTab
 from evolab.tui.experiment.snapshot import Snapshot, pages, snapshot
 from evolab.tui.live import LiveRun
 from evolab.tui.widgets.dialogs import Confirm
+from evolab.tui.widgets.key_labels import KeyLabels, with_keys
 from evolab.tui.widgets.plot_grid import PlotGrid
 from evolab.tui.widgets.welcome import Welcome
 from evolab.tui.work import Poll
 
 MOST_PACED_RUNS = 100  # more take long enough as it is
+FINISHED = with_keys(
+    Content.styled("✓ Finished.", "bold $text-success"),
+    [("r", "See the results"), ("w", "Write a report"), ("e", "Change a setting")],
+)
 TERMS = {
     "experiment": "One or more arms, with a seed. The same seed gives the same results.",
     "arm": "One choice of settings. It keeps its colour and marker in every plot.",
@@ -88,6 +93,7 @@ class ExperimentTab(SetupTab):
         yield self.welcome()
         yield Container(id="stage")
         yield Static(classes="problem")
+        yield KeyLabels(FINISHED, id="finished")
         yield ArmList(classes="panel")
 
     def on_mount(self) -> None:
@@ -101,6 +107,7 @@ class ExperimentTab(SetupTab):
         if self.live is None:
             self.resolve()  # a terminal set or a champion that it names may have changed
         else:
+            self.live = self.app.live.latest(self.live)
             self._poll.start()
 
     @property
@@ -172,6 +179,7 @@ class ExperimentTab(SetupTab):
         )
         self.query_one(Welcome).display = self.live is None
         self.query_one("#stage").display = self.live is not None
+        self.query_one("#finished").display = self.check_action("results", ()) is True
         self.query_one(".problem").display = self.live is None and bool(self.problem)
         self.refresh_bindings()
 

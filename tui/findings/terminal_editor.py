@@ -21,7 +21,7 @@ from evolab.core.store.terminals import TerminalSet, edited_set, keep_edited, te
 from evolab.core.text import counted, printable
 from evolab.tui.widgets.dialogs import Confirm, Pick, Prompt
 from evolab.tui.widgets.rows import RowList
-from evolab.tui.work import reporting
+from evolab.tui.work import reporting, warn
 
 
 class TerminalEditor(Vertical):
@@ -105,8 +105,7 @@ class TerminalEditor(Vertical):
     def action_open(self) -> None:
         shelf = terminal_sets(self._saves)
         items, problems = shelf.items()
-        for problem in problems:
-            self.notify(problem, severity="warning")
+        warn(self, problems)
         sets = {
             item.name: f"{counted(len(item.terminals), 'terminal')}. {item.origin}"
             for item in items

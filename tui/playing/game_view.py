@@ -1,11 +1,9 @@
 """A game in progress: the board, the two counts, the moves, and a few lines of news."""
 
-from textual import events
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.geometry import Size
-from textual.style import Style
 from textual.widget import Widget
 from textual.widgets import Digits, Static
 
@@ -13,6 +11,7 @@ from evolab.core.othello.session import Session
 from evolab.core.text import printable
 from evolab.tui.playing.words import COLOURS, Remark, headline, move_rows, name_of
 from evolab.tui.widgets.board import Board, Scene, board_size
+from evolab.tui.widgets.key_labels import KeyLabels, with_keys
 from evolab.tui.widgets.rows import RowList
 
 NARROWEST, WIDEST = 33, 52  # the column beside the board
@@ -26,14 +25,6 @@ Your moves are logged, to learn what you look for. \
 EDGAR is a reconstruction of the paper's player."""
 
 
-class News(Static):
-    """Centred lines, in which a click on a key presses it."""
-
-    def on_click(self, event: events.Click) -> None:
-        if key := event.style.meta.get("key"):
-            self.app.simulate_key(key)
-
-
 class GameView(Widget):
     def __init__(self) -> None:
         super().__init__()
@@ -42,7 +33,7 @@ class GameView(Widget):
         self._moves = RowList(classes="panel")
         self._moves.can_focus = False
         self._rules = Static(RULES, classes="panel")
-        self._news = News()
+        self._news = KeyLabels(id="news")
         self._session: Session | None = None
         self._state: object = None  # what the counts and the moves were drawn for
 
@@ -75,11 +66,8 @@ class GameView(Widget):
             self._list_moves(session)
 
     def say(self, session: Session, remark: Remark, warning: str) -> None:
-        parts = [Content.styled(printable(remark.text), remark.style)] if remark.text else []
-        for key, effect in remark.keys:
-            label = Content.assemble((key, "bold $text-accent"), f" {effect}")
-            parts.append(label.stylize(Style.from_meta({"key": key})))
-        lines = [Content.styled(headline(session), "bold"), Content("   ").join(parts)]
+        text = Content.styled(printable(remark.text), remark.style)
+        lines = [Content.styled(headline(session), "bold"), with_keys(text, remark.keys)]
         if warning:
             lines.append(Content.styled(printable(warning), "bold $text-error"))
         self._news.update(Content("\n").join(lines), layout=False)
@@ -104,4 +92,6 @@ class GameView(Widget):
         rows, current = move_rows(session, timed)
         columns = ["#", "Side", "Move", "Discs", *(["Seconds", ""] if timed else [])]
         self._moves.display, self._rules.display = bool(rows), not rows
+        against_edgar = session.history.start.opponent.partition(":")[0].casefold() == "edgar"
+        self._moves.border_subtitle = "EDGAR is a reconstruction" if against_edgar else ""
         self._moves.show(columns, rows, current)

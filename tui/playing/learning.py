@@ -1,5 +1,7 @@
 """A player's learning curve, with their notes."""
 
+from functools import partial
+
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import VerticalScroll
@@ -11,7 +13,8 @@ from evolab.core.mining.learning import learning_curve
 from evolab.core.store.games import load_games, load_notes
 from evolab.core.store.saves import Saves
 from evolab.core.text import printable
-from evolab.tui.widgets.dialogs import Dialog, Prompt, typed_path
+from evolab.tui.widgets.dialogs import Dialog
+from evolab.tui.widgets.paths import export_figure
 from evolab.tui.widgets.plot import PlotView
 from evolab.tui.widgets.tables import TableView
 from evolab.tui.work import work
@@ -55,15 +58,5 @@ class LearningScreen(Dialog):
     def action_export(self) -> None:
         from evolab.core.lab.figures import save_figure
 
-        def export(typed: str) -> None:
-            path = typed_path(typed)
-            work(
-                self,
-                lambda: save_figure(plot, path),
-                lambda _: self.notify(f"Saved {path}"),
-                group="export",
-            )
-
         if self.summary is not None:
-            plot = self.summary.plots[0]
-            self.app.push_screen(Prompt("Export the figure", export, "learning-curve.png"))
+            export_figure(self, "learning-curve", partial(save_figure, self.summary.plots[0]))

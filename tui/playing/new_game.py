@@ -17,7 +17,7 @@ from evolab.core.othello.session import Setup
 from evolab.core.store.champions import player_names
 from evolab.core.store.saves import Saves
 from evolab.core.text import checked_name
-from evolab.tui.widgets.dialogs import Prompt
+from evolab.tui.widgets.dialogs import Prompt, narrowed
 from evolab.tui.widgets.list_form import ListForm
 
 PERSON = "a second person"
@@ -82,9 +82,8 @@ class NewGameDialog(ListForm):
         yield from (self._depth, self._colour, self._opening)
 
     def fill(self) -> None:
-        typed = self.text.value.strip().casefold()
-        found = [name for name in self._about if typed in name.casefold()]
-        if (names := sorted(found, key=lambda name: name.casefold() != typed)) != self._names:
+        typed = self.text.value.strip()
+        if (names := narrowed(self._about, typed)) != self._names:
             self._names, rows = names, [[name, self._about[name]] for name in names]
             self.rows.show([], rows, 0 if typed else names.index(self._last))
 

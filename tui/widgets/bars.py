@@ -4,14 +4,12 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from textual import events
 from textual.content import Content
 from textual.reactive import reactive
-from textual.style import Style
-from textual.widget import Widget
 
 from evolab.core.text import excerpt, printable
 from evolab.tui.actions import Action
+from evolab.tui.widgets.key_labels import KeyLabels, pressing
 from evolab.tui.work import busy_with
 
 if TYPE_CHECKING:
@@ -20,7 +18,7 @@ if TYPE_CHECKING:
 SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"
 
 
-class Bar(Widget):
+class Bar(KeyLabels):
     """One line with a left and a right part, where a click on a label stands for its key."""
 
     app: "EvolabApp"
@@ -28,13 +26,6 @@ class Bar(Widget):
     def spread(self, left: Content, right: Content) -> Content:
         room = max(self.size.width - right.cell_length, 0)
         return left.truncate(room, ellipsis=True, pad=True) + right
-
-    def label(self, key: str, *parts: str | tuple[str, str]) -> Content:
-        return Content.assemble(*parts).stylize(Style.from_meta({"key": key}))
-
-    def on_click(self, event: events.Click) -> None:
-        if key := event.style.meta.get("key"):
-            self.app.simulate_key(key)
 
 
 class TabBar(Bar):
@@ -50,13 +41,13 @@ class TabBar(Bar):
             key = f"f{number}"
             if name == self.current:
                 chosen = (f" F{number} {title} ", "bold reverse $primary on $background")
-                parts.append(self.label(key, chosen))
+                parts.append(pressing(key, chosen))
             else:
-                parts.append(self.label(key, (f" F{number} ", "$text-muted"), f"{title} "))
+                parts.append(pressing(key, (f" F{number} ", "$text-muted"), f"{title} "))
         left = Content("").join(parts)
         room = max(self.size.width - left.cell_length - 5, 2)
         player = excerpt(printable(self.app.player), room)
-        return self.spread(left, self.label("ctrl+n", ("^n ", "$text-muted"), f"{player} "))
+        return self.spread(left, pressing("ctrl+n", ("^n ", "$text-muted"), f"{player} "))
 
 
 class StatusBar(Bar):
@@ -111,4 +102,4 @@ class KeyBar(Bar):
         return self.spread(left, right)
 
     def _key(self, key: str, shown: str, description: str) -> Content:
-        return self.label(key, (f" {shown}", "bold $text-accent"), f" {description} ")
+        return pressing(key, (f" {shown}", "bold $text-accent"), f" {description} ")

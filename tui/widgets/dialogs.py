@@ -1,7 +1,6 @@
 """Questions. Each takes what to do with the answer, and Escape always leaves without doing it."""
 
 from collections.abc import Callable, Iterable, Mapping
-from pathlib import Path
 
 from textual.app import ComposeResult
 from textual.binding import Binding
@@ -10,9 +9,10 @@ from textual.content import Content
 from textual.events import Click
 from textual.screen import ModalScreen
 from textual.widgets import Button, Input, Static
+from textual.widgets.button import ButtonVariant
 
-from evolab.core.errors import EvolabError, InputError
-from evolab.core.text import excerpt, printable
+from evolab.core.errors import EvolabError
+from evolab.core.text import printable
 from evolab.tui.widgets.rows import RowList
 from evolab.tui.work import reporting
 
@@ -50,6 +50,14 @@ class Dialog(ModalScreen[None]):
             self.close()
 
 
+class Buttons(Horizontal):
+    """The button `#yes`, which says what it does, and `#no`."""
+
+    def __init__(self, verb: str, variant: ButtonVariant = "primary") -> None:
+        yes = Button(verb, variant, id="yes", compact=True)
+        super().__init__(yes, Button("Cancel", id="no", compact=True), classes="buttons")
+
+
 class Confirm(Dialog):
     """Asks before something is lost. Enter alone keeps it."""
 
@@ -67,9 +75,7 @@ class Confirm(Dialog):
 
     def body(self) -> ComposeResult:
         yield Static(Content(printable(self._question)))
-        with Horizontal(classes="buttons"):
-            yield Button(self._verb, "error", id="yes", compact=True)
-            yield Button("Cancel", id="no", compact=True)
+        yield Buttons(self._verb, "error")
 
     def on_button_pressed(self, event: Button.Pressed) -> None:
         self.action_answer(event.button.id == "yes")
@@ -96,9 +102,7 @@ class Prompt(Dialog):
             yield Static(Content(printable(self._hint)), classes="hint")
         yield Input(printable(self._value), compact=True)
         yield Static(classes="problem")
-        with Horizontal(classes="buttons"):
-            yield Button("OK", "primary", id="yes", compact=True)
-            yield Button("Cancel", id="no", compact=True)
+        yield Buttons("OK")
 
     def on_input_submitted(self) -> None:
         self._accept()
@@ -124,8 +128,8 @@ class Prompt(Dialog):
         self.query_one(".problem", Static).update(Content(printable(problem)))
 
 
-class Pick(Dialog):
-    """Asks for one of several names, each with a line about it if given. Typing narrows them."""
+class ListDialog(Dialog):
+    """A line of text that keeps the focus, and a list that the arrows move through meanwhile."""
 
     BINDINGS = [
         Binding("up", "move(-1)", show=False),
@@ -133,6 +137,27 @@ class Pick(Dialog):
         Binding("pageup", "move(-10)", show=False),
         Binding("pagedown", "move(10)", show=False),
     ]
+
+    def __init__(self, title: str, placeholder: str = "", empty: str = "") -> None:
+        super().__init__(title)
+        self.text = Input(placeholder=placeholder, compact=True)
+        self.rows = RowList(empty=empty)
+        self.rows.can_focus = False
+
+    def action_move(self, step: int) -> None:
+        self.rows.cursor += step
+
+
+def narrowed(names: Iterable[str], typed: str) -> list[str]:
+    """The names that contain what was typed, an exact match first."""
+    typed = typed.strip().casefold()
+    found = [name for name in names if typed in name.casefold()]
+    return sorted(found, key=lambda name: name.casefold() != typed)
+
+
+class Pick(ListDialog):
+    """Asks for one of several names, each with a line about it if given. Typing narrows them."""
+
     KEYS = "↑↓ choose · enter accept · esc cancel"
 
     def __init__(
@@ -142,39 +167,30 @@ class Pick(Dialog):
         then: Callable[[str], object],
         current: str = "",
     ) -> None:
-        super().__init__(title)
+        super().__init__(title, "Type to search", "Nothing matches.")
         self._options = options if isinstance(options, Mapping) else dict.fromkeys(options, "")
         self._then, self._current = then, current
         self._names: list[str] = []
 
     def body(self) -> ComposeResult:
-        yield Input(placeholder="Type to search", compact=True)
-        yield RowList(empty="Nothing matches.")
-        yield Static(classes="hint")
+        yield from (self.text, self.rows, Static(classes="hint"))
 
     def on_mount(self) -> None:
-        rows = self.query_one(RowList)
-        rows.can_focus = False
-        rows.styles.height = min(max(len(self._options), 1), 12)
+        self.rows.styles.height = min(max(len(self._options), 1), 12)
         self.query_one(".hint").display = any(self._options.values())
-        self._narrow("")
+        self._narrow()
         if self._current in self._names:
-            rows.cursor = self._names.index(self._current)
+            self.rows.cursor = self._names.index(self._current)
 
-    def on_input_changed(self, event: Input.Changed) -> None:
-        self._narrow(event.value.strip().casefold())
+    def on_input_changed(self) -> None:
+        self._narrow()
 
-    def _narrow(self, typed: str) -> None:
-        found = [name for name in self._options if typed in name.casefold()]
-        self._names = sorted(found, key=lambda name: name.casefold() != typed)
-        rows = [[name, self._options[name]] for name in self._names]
-        self.query_one(RowList).show([], rows, cursor=0)
-
-    def action_move(self, step: int) -> None:
-        self.query_one(RowList).cursor += step
+    def _narrow(self) -> None:
+        self._names = narrowed(self._options, self.text.value)
+        self.rows.show([], [[name, self._options[name]] for name in self._names], cursor=0)
 
     def on_row_list_highlighted(self) -> None:
-        about = self._options[self._names[self.query_one(RowList).cursor]] if self._names else ""
+        about = self._options[self._names[self.rows.cursor]] if self._names else ""
         self.query_one(".hint", Static).update(Content(printable(about)))
 
     def on_input_submitted(self) -> None:
@@ -186,16 +202,4 @@ class Pick(Dialog):
     def _accept(self) -> None:
         if self._names and self.close():
             with reporting(self):
-                self._then(self._names[self.query_one(RowList).cursor])
-
-
-def typed_path(typed: str) -> Path:
-    """A path as people type it, or drop it on the terminal: with `~`, or in quotes."""
-    try:
-        path = Path(typed.strip("'\"")).expanduser()
-        path.exists()  # refuses a name that is too long
-    except (OSError, RuntimeError):
-        raise InputError(f"'{excerpt(typed)}' cannot be a path here.") from None
-    if not path.name or "\0" in typed:
-        raise InputError("Type the name of a file.")
-    return path.absolute()
+                self._then(self._names[self.rows.cursor])

@@ -1,32 +1,20 @@
-"""A dialog with a line of text above a list, which the arrows move through while one types."""
+"""A `ListDialog` with more fields below its list, and buttons."""
 
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.containers import Horizontal
 from textual.content import Content
-from textual.widgets import Button, Input, Static
+from textual.widgets import Button, Static
 
 from evolab.core.errors import EvolabError
 from evolab.core.text import printable
-from evolab.tui.widgets.dialogs import Dialog
-from evolab.tui.widgets.rows import RowList
+from evolab.tui.widgets.dialogs import Buttons, ListDialog
 
 
-class ListForm(Dialog):
+class ListForm(ListDialog):
     """A subclass gives `fields`, `fill` and `accept`. A refusal leaves the form open."""
 
     VERB = "OK"
-    BINDINGS = [
-        Binding("enter", "accept", show=False),
-        Binding("up", "move(-1)", show=False),
-        Binding("down", "move(1)", show=False),
-    ]
-
-    def __init__(self, title: str, placeholder: str, empty: str = "") -> None:
-        super().__init__(title)
-        self.text = Input(placeholder=placeholder, compact=True)
-        self.rows = RowList(empty=empty)
-        self.rows.can_focus = False
+    BINDINGS = [Binding("enter", "accept", show=False)]
 
     def fields(self) -> ComposeResult:
         """What lies below the list."""
@@ -41,18 +29,13 @@ class ListForm(Dialog):
 
     def body(self) -> ComposeResult:
         yield from (self.text, self.rows, *self.fields(), Static(classes="problem"))
-        with Horizontal(classes="buttons"):
-            yield Button(self.VERB, "primary", id="yes", compact=True)
-            yield Button("Cancel", id="no", compact=True)
+        yield Buttons(self.VERB)
 
     def on_mount(self) -> None:
         self.fill()
 
     def on_input_changed(self) -> None:
         self.fill()
-
-    def action_move(self, step: int) -> None:
-        self.rows.cursor += step
 
     def on_input_submitted(self) -> None:
         self.action_accept()

@@ -41,10 +41,9 @@ class PlotView(Widget):
         order: Sequence[str] = (),
         *,
         empty: str = "",
-        id: str | None = None,
         classes: str | None = None,
     ) -> None:
-        super().__init__(id=id, classes=classes)
+        super().__init__(classes=classes)
         self.plot = plot
         self.empty = empty
         self._order = order

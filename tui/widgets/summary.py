@@ -14,14 +14,8 @@ from evolab.tui.widgets.tables import TableView
 
 
 class SummaryView(VerticalScroll):
-    def __init__(
-        self,
-        summary: Summary | None = None,
-        order: Sequence[str] = (),
-        id: str | None = None,
-        classes: str | None = None,
-    ) -> None:
-        super().__init__(id=id, classes=classes)
+    def __init__(self, summary: Summary | None = None, order: Sequence[str] = ()) -> None:
+        super().__init__()
         self.summary = summary
         self._order = order
 

@@ -38,10 +38,8 @@ class TableView(Widget):
 
     COMPONENT_CLASSES = {"table--title", "table--header", "table--note", "table--stripe"}
 
-    def __init__(
-        self, table: Table | None = None, id: str | None = None, classes: str | None = None
-    ) -> None:
-        super().__init__(id=id, classes=classes)
+    def __init__(self, table: Table | None = None, id: str | None = None) -> None:
+        super().__init__(id=id)
         self.table = table
         self._lines: dict[int, list[tuple[str, str]]] = {}
 

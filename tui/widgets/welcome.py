@@ -3,26 +3,18 @@
 import textwrap
 from collections.abc import Mapping
 
-from textual import events
 from textual.content import Content
-from textual.style import Style
-from textual.widget import Widget
+
+from evolab.tui.widgets.key_labels import KeyLabels, pressing
 
 MEASURE = 64
 
 
-class Welcome(Widget):
+class Welcome(KeyLabels):
     """`keys` maps a key to what it does. A click on such a line presses the key."""
 
-    def __init__(
-        self,
-        title: str,
-        text: str,
-        keys: Mapping[str, str],
-        id: str | None = None,
-        classes: str | None = None,
-    ) -> None:
-        super().__init__(id=id, classes=classes)
+    def __init__(self, title: str, text: str, keys: Mapping[str, str]) -> None:
+        super().__init__()
         self._title, self._text, self._keys = title, text, keys
 
     def render(self) -> Content:
@@ -33,12 +25,8 @@ class Welcome(Widget):
         lines.append(Content())
         widest = max(map(len, self._keys), default=0) + 2
         for key, effect in self._keys.items():
+            name = key.upper() if key[1:].isdigit() else key  # F3 is a key, and f3 a square
             for row, text in enumerate(textwrap.wrap(effect, measure - widest - 1)):
-                cap = " " * widest if row else (key.center(widest), "bold $text-accent on $panel")
-                line = Content.assemble(cap, " ", text)
-                lines.append(line.stylize(Style.from_meta({"key": key})))
+                cap = " " * widest if row else (name.center(widest), "bold $text-accent on $panel")
+                lines.append(pressing(key, cap, " ", text))
         return Content("\n").join(lines)
-
-    def on_click(self, event: events.Click) -> None:
-        if key := event.style.meta.get("key"):
-            self.app.simulate_key(key)
