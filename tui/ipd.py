@@ -30,7 +30,7 @@ class IpdTab(ExperimentTab):
         "strategy": "70 genes: a reply to each memory of three rounds, and a memory to start with.",
         "fitness": "A strategy's mean score against the others.",
         "cooperation": "The share of moves that cooperate.",
-        "evaluation": "The paper's word, in the results, for one game between two strategies.",
+        "evaluation": "One game between two strategies. The results count budgets in them.",
         "GA": "A genetic algorithm: the fitter strategies breed the next population.",
         "PBIL": "Population-based incremental learning: it keeps one probability for each gene, "
         "samples strategies from them, and moves them towards the best sample.",
