@@ -9,6 +9,7 @@ from typing import NoReturn
 from cyclopts import App, CycloptsError, Group, Parameter
 
 from evolab import __version__
+from evolab.cli.process import INTERRUPTED
 from evolab.core.errors import EvolabError, InputError
 from evolab.core.text import printable
 
@@ -90,8 +91,6 @@ def build(words: Sequence[str]) -> App:
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
     """Exit 0 done, 1 failed, 2 wrong input, 130 interrupted."""
     words = sys.argv[1:] if arguments is None else arguments
-    # Our matrices are small: BLAS's own threads would only spin on the cores that evolve.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):  # an ASCII pipe must not choke on a name
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
@@ -102,7 +101,7 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     except EvolabError as error:
         _stop(1, str(error))
     except KeyboardInterrupt:
-        _stop(130, "Interrupted.")
+        _stop(INTERRUPTED, "Interrupted.")
     except BrokenPipeError:
         # The reader has all that it wants. Python would complain when it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -53,9 +53,10 @@ class _Meter:
 
     def line(self) -> str:
         progress, now = self._runner.progress(), time.monotonic()
-        text = f"{progress.fraction:.0%} done, {progress.status}"
         if is_compiling():  # its time says nothing of the time ahead
             self._since = now, progress.fraction
+            return "Still compiling"
+        text = f"{progress.fraction:.0%} done, {progress.status}"
         seconds, gained = now - self._since[0], progress.fraction - self._since[1]
         if progress.status == "running" and seconds > 2 and gained > 0:
             left = seconds / gained * (1 - progress.fraction)

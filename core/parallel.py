@@ -1,6 +1,7 @@
 """Spreads kernel calls over the cores. Kernels release the GIL, so threads are enough."""
 
 import os
+from collections import deque
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
@@ -18,7 +19,26 @@ def cores() -> int:
 
 def parallel_map(function: Callable[[T], R], items: Iterable[T], threads: int) -> list[R]:
     """`map` in order, on `threads` threads. `function` must not call `parallel_map` on several."""
-    return list(map(function, items) if threads <= 1 else _pool(threads).map(function, items))
+    waiting = deque(enumerate(items))
+    results: dict[int, R] = {}
+
+    def work() -> None:
+        try:
+            while True:
+                try:
+                    index, item = waiting.popleft()
+                except IndexError:
+                    return
+                results[index] = function(item)
+        finally:
+            waiting.clear()  # after an error or Ctrl-C, the others stop too
+
+    # The caller works too, which spares a short job two hand-overs between threads.
+    helpers = [_pool(threads).submit(work) for _ in range(min(threads, len(waiting)) - 1)]
+    work()
+    for helper in helpers:
+        helper.result()
+    return [results[index] for index in range(len(results))]
 
 
 def split(count: int, parts: int) -> list[slice]:

@@ -1,3 +1,3 @@
-from evolab.cli.main import main
+from evolab.cli.process import run
 
-main()
+run()
