@@ -47,7 +47,9 @@ def random_sets():
 
 def arm(name, comment, *lines, pool=()):
     tables = (", ".join(f"{key} = {value}" for key, value in each.items()) for each in pool)
-    listed = ["pool = [", *(f"    {{ {table} }}," for table in tables), "]"] if pool else []
+    listed = (
+        ["terminal_pool = [", *(f"    {{ {table} }}," for table in tables), "]"] if pool else []
+    )
     return "\n".join(["", *[f"# {comment}"] * bool(comment), f"[arms.{name}]", *lines, *listed, ""])
 
 

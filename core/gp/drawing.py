@@ -30,8 +30,11 @@ def _infix(token: str, *arguments: tuple[str, int]) -> tuple[str, int]:
         text, own = argument
         return text if own >= binding else f"({text})"
 
+    if not arguments and is_number(token):
+        # Folded constants end in rounding noise, as in 1.2079360000000001.
+        return f"{float(token):.15g}", _PRODUCT if token.startswith("-") else _ATOM
     if not arguments:
-        return token, _PRODUCT if is_number(token) and token.startswith("-") else _ATOM
+        return token, _ATOM
     a, b = arguments[:2]
     match token:
         case "+" if b[0].startswith("-"):

@@ -131,8 +131,9 @@ def _arms_table(arms: list[Arm], runs: Runs) -> Table:
     ]
     columns = ["Arm", "Method", "Runs", "Evaluations", "Fitness", "Cooperation"]
     note = (
-        "Evaluations are a run's budget. Fitness is the mean payoff a round at the last data "
-        "point, against the run's own opponents, with its 95% interval over runs."
+        "Evaluations, one for each game that a member plays, are a run's budget. Fitness is the "
+        "mean payoff a round at the last data point, against the run's own opponents, with its "
+        "95% interval over runs."
     )
     return Table("Prisoner's dilemma", columns, rows, note)
 

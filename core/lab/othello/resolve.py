@@ -41,12 +41,12 @@ def resolved(settings: OthelloSettings, saves: Saves) -> OthelloSettings:
             name, trees[champion.name] = champion.name, champion.tree
             join_regions(regions, champion.regions)
         mix[name] = mix.get(name, 0) + weight
-    pool = tuple(_spelt_set(entry, chosen.registry()) for entry in settings.pool)
+    pool = tuple(_spelt_set(entry, chosen.registry()) for entry in settings.terminal_pool)
     return structs.replace(
         settings,
         terminals=tuple(chosen.terminals),
         seeding=settings.seeding if pool else _seeds(settings, chosen, saves) or False,
-        pool=pool,
+        terminal_pool=pool,
         opponents=mix,
         regions=regions,
         opponent_trees=trees,
@@ -57,8 +57,8 @@ def _terminal_set(settings: OthelloSettings, saves: Saves) -> TerminalSet:
     regions = saved_regions(saves) | settings.regions
     registry = registry_with(regions)
     typed: Iterable[str | float] = settings.terminals
-    if settings.pool:
-        typed = [name for entry in settings.pool for name in entry]
+    if settings.terminal_pool:
+        typed = [name for entry in settings.terminal_pool for name in entry]
     elif isinstance(name := settings.terminals, str):
         try:
             return terminal_sets(saves).get(name)
@@ -101,5 +101,5 @@ def _seeds(settings: OthelloSettings, chosen: TerminalSet, saves: Saves) -> tupl
 
 def _spelt_set(weights: Mapping[str, float], registry: Registry) -> dict[str, float]:
     if not terminals_of(list(weights)):
-        raise InputError("Each set in 'pool' needs at least one feature.")
+        raise InputError("Each set in 'terminal_pool' needs at least one feature.")
     return {spelt_terminals([name], registry)[0]: weight for name, weight in weights.items()}

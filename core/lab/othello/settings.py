@@ -32,7 +32,7 @@ class OthelloSettings(Breeding, frozen=True):
         bool | Annotated[tuple[str, ...], Meta(max_length=MAX_SEEDS)],
         Meta(description="Trees for generation 0: the set's fitted preference, or those listed."),
     ] = False
-    pool: Annotated[
+    terminal_pool: Annotated[
         tuple[dict[str, float], ...],
         Meta(
             max_length=MAX_POOL,
@@ -100,8 +100,8 @@ class OthelloSettings(Breeding, frozen=True):
             raise InputError(f"'opponents' takes 1 to {MAX_OPPONENTS}, with weights above 0.")
         if self.protocol == "paper" and (len(self.mix) > 1 or HALL_OF_FAME in self.mix):
             raise InputError("The paper's protocol is one game, so 'opponents' takes one player.")
-        if self.pool and not isinstance(self.seeding, bool):
-            raise InputError("With a 'pool', 'seeding' accepts true or false.")
+        if self.terminal_pool and not isinstance(self.seeding, bool):
+            raise InputError("With a 'terminal_pool', 'seeding' accepts true or false.")
 
     @property
     def mix(self) -> dict[str, float]:
@@ -133,11 +133,11 @@ class OthelloSettings(Breeding, frozen=True):
 
     def for_run(self, key: int) -> "OthelloSettings":
         """The settings of one run, which has drawn its terminals if there is a pool."""
-        if not self.pool:
+        if not self.terminal_pool:
             return self
-        drawn = self.pool[key % len(self.pool)]
+        drawn = self.terminal_pool[key % len(self.terminal_pool)]
         seeds = self.preferred({name: w for name, w in drawn.items() if w and self.seeding})
-        return structs.replace(self, terminals=tuple(drawn), seeding=seeds, pool=())
+        return structs.replace(self, terminals=tuple(drawn), seeding=seeds, terminal_pool=())
 
     def fits(self, tree: Tree) -> bool:
         return len(tree) <= self.max_size and depth(tree) <= self.max_depth

@@ -199,7 +199,7 @@ def test_seeding_starts_from_the_fitted_preference(settle):
 
 
 def test_each_run_draws_its_terminals_from_the_pool(settle):
-    settings = settle(pool=[{"black": 0}, {"my_stable": 1, "opp_edges": 0}], seeding=True)
+    settings = settle(terminal_pool=[{"black": 0}, {"my_stable": 1, "opp_edges": 0}], seeding=True)
     first, second = (set(terminals_of(parse_tree(finish(settings, k)[1]["best"]))) for k in (0, 1))
     assert first == {"my_discs"}
     assert "my_stable" in second <= {"my_stable", "opp_edges"}

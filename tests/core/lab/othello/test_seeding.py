@@ -29,7 +29,7 @@ def test_every_arm_has_twenty_runs_and_the_same_budget(saves):
 
 def test_the_shipped_novices_are_what_mining_finds():
     document = tomllib.loads((ASSETS / "experiments" / "human-seeding.toml").read_text("utf-8"))
-    shipped = document["arms"]["novice-3"]["pool"]
+    shipped = document["arms"]["novice-3"]["terminal_pool"]
     assert novice_sets(3) == [pytest.approx(each, rel=0.02) for each in shipped]
 
 
