@@ -90,9 +90,12 @@ def build(words: Sequence[str]) -> App:
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
     """Exit 0 done, 1 failed, 2 wrong input, 130 interrupted."""
-    words = sys.argv[1:] if arguments is None else arguments
-    if isinstance(sys.stdout, io.TextIOWrapper):  # an ASCII pipe must not choke on a name
-        sys.stdout.reconfigure(errors="backslashreplace")
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    if words[:1] == ["--saves"] and set(words[2:3]) & set(command_names()):
+        words = words[2:] + words[:2]  # every command takes it, so people also put it first
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a name must survive a pipe in any locale
+        encoding = None if sys.stdout.isatty() else "utf-8"
+        sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
     try:
         build(words)(words, exit_on_error=False, print_error=False)
         sys.stdout.flush()

@@ -45,7 +45,8 @@ def command(
 
         if Path(experiment).suffix:
             raise InputError(f"To run an experiment file, use: evolab --batch {experiment}")
-        names = command_names()
+        if experiment in (names := command_names()):
+            raise InputError(f"Put the command first, and its options after: evolab {experiment}")
         raise InputError(f"There is no command '{experiment}'.{suggest(experiment, names)}")
     elif changes or seed is not None or workers or scheduler or dry_run or as_json:
         raise InputError("Those options need --batch.")

@@ -11,6 +11,8 @@ from numpy.typing import ArrayLike
 
 from evolab.core.display import Table
 
+VERDICTS = "Verdicts"  # the title of their table
+
 
 class Estimate(Struct, frozen=True):
     """A measured value. It has no interval when the data cannot give one."""
@@ -49,7 +51,7 @@ def verdict_table(verdicts: list[Verdict], note: str) -> Table:
         [v.claim, v.verdict, Estimate(v.effect, v.interval).text(), v.measure, str(v.runs)]
         for v in verdicts
     ]
-    return Table("Verdicts", ["Claim", "Verdict", "Effect", "Measure", "Runs"], rows, note)
+    return Table(VERDICTS, ["Claim", "Verdict", "Effect", "Measure", "Runs"], rows, note)
 
 
 def family_level(claims: int) -> float:

@@ -56,6 +56,8 @@ def apply_change(document: Document, change: str) -> None:
     if not equals or not key.strip():
         raise InputError(f"--set takes KEY=VALUE, not '{excerpt(change)}'.")
     swept, key = plain_key(key).startswith("sweep."), plain_key(key).removeprefix("sweep.")
+    if key in ("sweep", "arms"):
+        raise InputError(f"--set takes arms.NAME.KEY=VALUE or sweep.KEY=[...], not '{key}=...'.")
     # A change for every arm becomes the default, and the arms' own values make way for it.
     for overruled in (table, *(document["arms"].values() if table is document else ())):
         overruled.pop(key, None)

@@ -150,6 +150,8 @@ def _unresolved_arms(tables: Document, defaults: Document) -> list[tuple[Arm, bo
                 arms.append((read_arm(name + label, given), optional))
         except InputError as error:
             raise InputError(f"Arm '{name}': {error}") from None
+    for key in common_sweep.keys() & describe(ExperimentKeys):
+        raise InputError(f"'{key}' belongs to the whole experiment, and cannot be swept.")
     for key in (defaults | common_sweep).keys() - known:
         hint = suggest(key, sorted(known | {"arms", "sweep", *describe(ExperimentKeys)}))
         raise InputError(f"No arm has a setting '{excerpt(key)}'.{hint}")

@@ -17,8 +17,9 @@ from evolab.core.text import excerpt, printable
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-_DASHES = ("-", "--", ":", "-.")
-_MOST_IN_LEGEND = 32
+_DASHES = ("-", "--", ":", "-.", (0, (8, 2)))
+_MOST_IN_LEGEND = len(PALETTE) * len(_DASHES)
+_MOST_BANDS = 12  # more would hide the lines
 _STYLE = {
     "text.parse_math": False,  # a $ in an arm's name is a $
     "svg.hashsalt": "evolab",
@@ -69,18 +70,29 @@ def save_figure(plot: Plot, *paths: Path) -> None:
             lines += axes.plot(
                 series.x, series.y, color=colour, linestyle=dashes, marker=marker, markersize=4
             )
-            if series.low:
+            if series.low and len(plot.series) <= _MOST_BANDS:
                 axes.fill_between(series.x, series.low, series.high, color=colour, alpha=0.15, lw=0)
         axes.set_title(fill(printable(plot.title), 70), loc="left", fontweight="bold")
         axes.set_xlabel(printable(plot.x_label))
         axes.set_ylabel(fill(printable(plot.y_label), 50))
         if axes.get_xlim()[1] >= 10_000:
             axes.xaxis.set_major_formatter(EngFormatter(sep=""))
-        names = [printable(excerpt(series.name, 44)) for series in plot.series]
+        names = [printable(excerpt(series.name, 60)) for series in plot.series]
         figure.legend(
             lines[:_MOST_IN_LEGEND],
             names[:_MOST_IN_LEGEND],
+            title=_left_out(plot),
+            title_fontsize=7,
             loc="outside right upper",
             frameon=False,
-            fontsize=9 if len(names) < 20 else 6,
+            fontsize=9 if len(names) < 20 else 5.5,
+            labelspacing=0.5 if len(names) < 20 else 0.25,
         )
+
+
+def _left_out(plot: Plot) -> str | None:
+    count = len(plot.series)
+    if count <= _MOST_BANDS:
+        return None
+    unnamed = f"; {count - _MOST_IN_LEGEND} are not named" if count > _MOST_IN_LEGEND else ""
+    return f"{count} lines, too many for bands{unnamed}"

@@ -10,6 +10,7 @@ from evolab.core.lab.experiment import experiment_toml
 from evolab.core.lab.figures import save_figure
 from evolab.core.lab.results import write_curves
 from evolab.core.lab.saved import SavedExperiment
+from evolab.core.stats import VERDICTS
 from evolab.core.store.files import file_stem, replacing
 from evolab.core.store.saves import Saves
 from evolab.core.text import printable
@@ -44,6 +45,7 @@ def write_report(run_id: str, saves: Saves) -> Path:
     notes = [*saved.problems.values()]
     notes += summary.notes if summary else [f"Unfinished: {progress.fraction:.0%} is done."]
     plots = (summary.plots if summary else []) + metric_plots(experiment, progress.runs)
+    tables = summary.tables if summary else []
     page = [
         '<!doctype html><html lang="en"><meta charset="utf-8">',
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
@@ -52,7 +54,7 @@ def write_report(run_id: str, saves: Saves) -> Path:
         _tag("h1", experiment.name),
         _tag("p", f"{saved.id} · seed {experiment.seed} · {versions}", "note"),
         *(_tag("p", text) for text in (experiment.description, *notes) if text),
-        *map(_table, summary.tables if summary else []),
+        *map(_table, sorted(tables, key=lambda table: table.title != VERDICTS)),
         _tag("h2", "Curves"),
         *(_figure(plot, folder / "figures") for plot in plots),
         _tag("h2", "Settings"),

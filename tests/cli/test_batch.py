@@ -49,6 +49,7 @@ def test_a_dry_run_prints_a_file_that_gives_the_same_results(evolab, file, saves
     [
         ([], "--batch"),
         (["mnie"], "Did you mean 'mine'"),
+        (["--json", "runs"], "command first"),
         (["mine.toml"], "evolab --batch mine.toml"),
         (["--batch", "tuor"], "Did you mean 'tour'"),
         (["--batch", "absent.toml"], "Cannot read absent.toml"),
@@ -85,6 +86,10 @@ def test_every_command_has_help_with_an_example(evolab, command):
     code, out, _ = evolab(*command.split(), "--help")
     assert code == 0
     assert out.count(f"evolab {command}") >= 2  # the usage line, and an example
+
+
+def test_saves_may_come_before_the_command(evolab, tmp_path):
+    assert str(tmp_path / "other") in evolab("--saves", tmp_path / "other", "runs").out
 
 
 def test_version(evolab):

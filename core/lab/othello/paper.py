@@ -212,6 +212,7 @@ def _margin_table(sets: Groups, arms: Groups) -> Table:
             "" if printed is None else f"{printed:+}",
             _mean((r.margin for r in results), 1),
             f"{len(winners)} of {len(results)}",
+            str(sum(r.discs[1] == 0 for r in results)),
             _mean((r.unseen for r in winners), 3),
         ]
 
@@ -221,9 +222,10 @@ def _margin_table(sets: Groups, arms: Groups) -> Table:
         rows.append(row(name, printed[1] if printed else None, results))
     note = (
         "The best tree's discs less EDGAR's in the one game, and the same winners' score on unseen "
-        "noisy games. Means over runs, with 95% margins."
+        "noisy games. Means over runs, with 95% margins. A wipe-out ends the game early, and its "
+        "margin counts only the discs on the board."
     )
-    columns = ["Arm", "Paper's margin", "Ours", "Winners", "Winners' unseen score"]
+    columns = ["Arm", "Paper's margin", "Ours", "Winners", "Wipe-outs", "Winners' unseen score"]
     return Table("Margin", columns, rows, note)
 
 

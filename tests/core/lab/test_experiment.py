@@ -71,6 +71,8 @@ def test_a_file_reads_alike_however_it_was_typed(load):
         ("seed=-1", "'seed' accepts"),
         ("claims=ipd-papr", "Did you mean 'ipd-paper'"),
         ("generations", "KEY=VALUE"),
+        ("sweep=3", "sweep.KEY="),
+        ("sweep.seed=[1,2]", "cannot be swept"),
         ("arms.ga.sweep.mutation=0.1", "accepts a list"),
         ("arms.ga.sweep.mutation=[0.1,0.1]", "Two arms"),
         (f"sweep.population={list(range(2, 600))}", "at most 500 arms"),
