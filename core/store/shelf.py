@@ -39,8 +39,19 @@ class Shelf(Generic[N]):
         items, problems = self._read_all()
         return list(items.values()), problems
 
-    def put(self, item: N, *, replace: bool = False) -> Path:
+    def put(self, item: N, *, replace: bool = False, number: bool = False) -> Path:
+        """A name that is taken is refused, unless it may `replace` or take a `number`."""
+        from filelock import FileLock
+
         item.name = checked_name(item.name, self._noun)
+        # Two batches that end together would otherwise both find one name free.
+        lock = self._folder.parent / ".locks" / f"{self._folder.name}.lock"
+        with writing(lock), FileLock(lock):
+            if number:
+                item.name = self.free_name(item.name)
+            return self._put(item, replace)
+
+    def _put(self, item: N, replace: bool) -> Path:
         if self.is_shipped(item.name):
             raise InputError(f"'{item.name}' is a built-in {self._noun}. Choose another name.")
         if item.name in self:

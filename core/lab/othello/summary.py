@@ -12,7 +12,7 @@ from evolab.core.lab.model import Arm, Experiment, RunRecord
 from evolab.core.lab.othello.run import Outcome
 from evolab.core.othello.players import BUILT_IN
 from evolab.core.stats import Estimate, mean_estimate
-from evolab.core.store.champions import Source, champions, is_reserved, save_champion
+from evolab.core.store.champions import Source, champions, is_reserved
 from evolab.core.store.saves import Saves
 from evolab.core.text import MAX_NAME
 
@@ -80,7 +80,7 @@ def keep_champions(
         label = arm.sweep or arm.name
         words = label if label == experiment.name else f"{experiment.name} {label}"
         name = "-".join(words.split())[: MAX_NAME - 20]
-        name = shelf.free_name(f"evolved-{name}-tree" if is_reserved(name) else name)
+        name = f"evolved-{name}-tree" if is_reserved(name) else name
         origin = (
             f"Evolved by '{experiment.name}' with seed {experiment.seed}: "
             f"arm '{arm.name}', run {found['run']}."
@@ -88,7 +88,7 @@ def keep_champions(
         champion = arm.settings.champion(outcome.best, name, origin)
         champion.source = Source(experiment.name, run_id, experiment.seed, arm.name, found["run"])
         champion.lineage, champion.scores = outcome.lineage, outcome.scores
-        save_champion(champion, saves)
+        shelf.put(champion, number=True)
         kept[arm.name] = champion.name
     names = ", ".join(kept[arm.name] for arm in arms)
     return [f"Champions saved: {names}. To read one: evolab champion NAME"]

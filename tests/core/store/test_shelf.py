@@ -1,3 +1,5 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -36,6 +38,12 @@ def test_nothing_is_overwritten_unasked(shelf):
     assert shelf.free_name("one") == "one-2"
     with pytest.raises(UnknownNameError, match="Did you mean 'one'"):
         shelf.get("onr")
+
+
+def test_writers_at_the_same_moment_get_different_names(shelf):
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(lambda size: shelf.put(Thing("one", size), number=True), range(16)))
+    assert sorted(thing.size for thing in shelf.items()[0]) == list(range(16))
 
 
 @pytest.mark.parametrize(
