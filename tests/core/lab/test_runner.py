@@ -20,9 +20,10 @@ from tests.experiments import EVOLAB, python, small_document, small_runner, unti
 
 # `evolab resume`, slowed down and checkpointing often, so that a signal lands in mid-run.
 SLOW_RESUME = """
-import sys
+import signal, sys
 from evolab.cli.main import main
 from evolab.core.lab import runner
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's background job ignores it
 runner.CHECKPOINT_SECONDS = 0
 run = runner.Runner.run
 runner.Runner.run = lambda self: setattr(self, "pace", 0.02) or run(self)
