@@ -12,6 +12,7 @@ from rich.console import Console
 from rich.table import Table as RichTable
 from rich.text import Text
 
+from evolab.core.compiling import is_compiling
 from evolab.core.display import Summary, Table
 from evolab.core.text import printable
 
@@ -75,9 +76,7 @@ def announcing_compilation() -> Iterator[None]:
 
     def watch() -> None:
         while not finished.wait(0.3):
-            # Looked up, not imported: a command that needs no kernel should not load NumPy.
-            jit = sys.modules.get("evolab.core.jit")
-            if getattr(jit, "is_compiling", bool)():
+            if is_compiling():
                 warn(COMPILING)
                 return
 

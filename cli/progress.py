@@ -11,7 +11,7 @@ from rich.table import Table
 from rich.text import Text
 
 from evolab.cli.output import COMPILING, announcing_compilation, console, warn
-from evolab.core.jit import is_compiling
+from evolab.core.compiling import is_compiling
 from evolab.core.lab.experiment import total_games
 from evolab.core.lab.runner import Runner
 from evolab.core.text import excerpt, printable

@@ -18,6 +18,8 @@ from typing import Any, TypeVar, cast
 import numpy as np
 from platformdirs import user_cache_path
 
+from evolab.core import compiling
+
 F = TypeVar("F", bound=Callable[..., Any])
 
 # NumPy's error model leaves out the zero-division checks, which would stop loops vectorising.
@@ -27,7 +29,6 @@ _CORE = Path(__file__).parent
 
 _lock = threading.RLock()
 _unregistered: list[tuple[Callable[..., Any], bool]] = []
-_compiling: list[object] = []
 
 
 def jitable(function: F) -> F:
@@ -56,11 +57,6 @@ def interpreted(function: F) -> F:
             return source(*args)
 
     return cast(F, call)
-
-
-def is_compiling() -> bool:
-    """Whether some thread is waiting for the compiler, so that a display can say so."""
-    return bool(_compiling)
 
 
 def popcount(bits: Any) -> Any:
@@ -146,10 +142,10 @@ def _numba() -> Any:
 
     class Watcher(event.Listener):  # type: ignore[misc]
         def on_start(self, compilation: object) -> None:
-            _compiling.append(compilation)
+            compiling.under_way.append(compilation)
 
         def on_end(self, compilation: object) -> None:
-            _compiling.pop()
+            compiling.under_way.pop()
 
     event.register("numba:compile", Watcher())
     return numba

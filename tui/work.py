@@ -2,7 +2,6 @@
 
 import asyncio
 import math
-import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -12,6 +11,7 @@ from typing import Any, Generic, TypeVar
 from textual.dom import DOMNode
 from textual.widget import Widget
 
+from evolab.core.compiling import is_compiling
 from evolab.core.errors import EvolabError
 
 T = TypeVar("T")
@@ -69,8 +69,7 @@ def work(
 
 def busy_with(node: DOMNode) -> list[str]:
     """What the app is waiting for: the compiler, or else each job that has a `busy` text."""
-    # Looked up, not imported: the first screen does not wait for NumPy.
-    if getattr(sys.modules.get("evolab.core.jit"), "is_compiling", bool)():
+    if is_compiling():
         return [COMPILING]
     return list({job.name: 0 for job in node.workers if job.description == _OURS and job.name})
 

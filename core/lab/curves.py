@@ -1,14 +1,12 @@
 """An arm's runs as one curve: the mean at each data point, with its interval."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
 import numpy as np
 
 from evolab.core.display import Plot, Series
-from evolab.core.lab.model import Experiment, RunRecord, game_named
+from evolab.core.lab.model import Experiment, RunRecord, Runs, game_named
 from evolab.core.stats import t_critical
-
-Runs = Mapping[str, list[RunRecord]]
 
 
 def metric_plots(

@@ -78,6 +78,9 @@ class RunRecord(Struct, frozen=True):
     outcome: dict[str, Any] | None = None  # None until the run is done
 
 
+Runs = Mapping[str, list[RunRecord]]  # by arm
+
+
 class Run(Protocol):
     """GA, PBIL and GP differ only behind this. What it returns holds plain JSON values only."""
 
@@ -126,9 +129,7 @@ class Game(Protocol):
     def start(self, settings: Any, key: int, state: Any, threads: int) -> Run:
         """A run from its beginning, or from `state`. `threads` never changes a result."""
 
-    def summarise(
-        self, experiment: Experiment, runs: Mapping[str, list[RunRecord]], threads: int
-    ) -> Summary:
+    def summarise(self, experiment: Experiment, runs: Runs, threads: int) -> Summary:
         """The results of this game's finished arms: `results["arms"][name]["best"]` at least."""
 
     def keep(self, experiment: Experiment, summary: Summary, origin: str, saves: Saves) -> Summary:

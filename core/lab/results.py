@@ -9,8 +9,7 @@ from typing import IO, Any
 import msgspec
 
 from evolab.core.display import Plot, Summary, Table
-from evolab.core.lab.curves import Runs
-from evolab.core.lab.model import Experiment, game_named
+from evolab.core.lab.model import Experiment, Runs, game_named
 from evolab.core.lab.saved import SavedExperiment
 from evolab.core.stats import Estimate
 from evolab.core.store.files import replacing

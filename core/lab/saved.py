@@ -1,6 +1,5 @@
 """An experiment in the saves folder: finished, interrupted, or running in another process."""
 
-from collections.abc import Mapping
 from pathlib import Path
 
 from msgspec import Struct
@@ -8,7 +7,7 @@ from msgspec import Struct
 from evolab.core.display import Summary
 from evolab.core.errors import InputError, SaveError
 from evolab.core.lab.experiment import read_arm
-from evolab.core.lab.model import Arm, Experiment, RunRecord, game_named
+from evolab.core.lab.model import Arm, Experiment, RunRecord, Runs, game_named
 from evolab.core.store.files import Saved, read_saved, write_saved
 from evolab.core.store.runs import RunFolder, find_run
 from evolab.core.store.saves import Saves
@@ -36,7 +35,7 @@ class Progress(Struct, frozen=True):
     runs: dict[str, list[RunRecord]]
 
 
-def measure(experiment: Experiment, status: str, runs: Mapping[str, list[RunRecord]]) -> Progress:
+def measure(experiment: Experiment, status: str, runs: Runs) -> Progress:
     arms = {arm.name: _fraction(arm, runs[arm.name]) for arm in experiment.arms}
     total = sum(arm.runs for arm in experiment.arms)
     fraction = sum(arms[arm.name] * arm.runs for arm in experiment.arms) / total

@@ -59,7 +59,7 @@ def champions(saves: Saves) -> Shelf[Champion]:
     return Shelf(Champion, "champion", saves.path / "champions", ASSETS / "champions")
 
 
-def save_champion(champion: Champion, saves: Saves, *, replace: bool = False) -> None:
+def save_champion(champion: Champion, saves: Saves) -> None:
     """Refuses a name that would be read as some other player."""
     name = checked_name(champion.name, "champion")
     if is_reserved(name):
@@ -67,7 +67,7 @@ def save_champion(champion: Champion, saves: Saves, *, replace: bool = False) ->
             f"'{name}' would be read as a built-in player, a tree or a look-ahead. "
             "Choose another name."
         )
-    champions(saves).put(champion, replace=replace)
+    champions(saves).put(champion)
 
 
 def is_reserved(name: str) -> bool:

@@ -7,7 +7,7 @@ import pytest
 from textual.binding import Binding
 
 from benchmarks.app import opened
-from evolab.core import jit
+from evolab.core import compiling
 from evolab.core.store.runs import list_runs
 from evolab.tui.app import TABS, EvolabApp
 from tests.tui.driving import answer, notices, press, running, screen_text, send_key, settle, until
@@ -109,7 +109,7 @@ async def test_keys_typed_ahead_reach_the_dialogs_that_the_first_ones_open(saves
 async def test_compiling_is_announced(saves, monkeypatch):
     async with running(saves) as pilot:
         assert "Compiling" not in screen_text(pilot.app)
-        monkeypatch.setattr(jit, "_compiling", [object()])
+        monkeypatch.setattr(compiling, "under_way", [object()])
         await until(pilot, lambda: "Compiling the kernels" in screen_text(pilot.app))
 
 

@@ -11,7 +11,7 @@ from textual.events import MouseEvent, MouseScrollDown, MouseScrollUp
 from textual.screen import ModalScreen
 from textual.widgets import Static
 
-from evolab.core.jit import is_compiling
+from evolab.core.compiling import is_compiling
 from evolab.core.othello.board import SQUARE_NAMES
 from evolab.core.othello.features import FEATURES, Registry
 from evolab.core.othello.game import parse_transcript

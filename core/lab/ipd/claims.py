@@ -13,10 +13,10 @@ from msgspec import to_builtins
 
 from evolab.core.display import Plot, Summary
 from evolab.core.ipd.bits import Floats
-from evolab.core.lab.ipd.comparison import Comparison, Runs, compare, ratio_plot
+from evolab.core.lab.ipd.comparison import Comparison, compare, ratio_plot
 from evolab.core.lab.ipd.jackknife import Resampled, combine
 from evolab.core.lab.ipd.settings import READINGS, GASettings
-from evolab.core.lab.model import Arm, Experiment
+from evolab.core.lab.model import Arm, Experiment, Runs
 from evolab.core.stats import family_level, judge, verdict_table
 
 RATES = (0.005, 0.01, 0.025, 0.05, 0.1)  # the paper: "between 10% and 0.5%"

@@ -13,11 +13,10 @@ from evolab.core.ipd.game import play_all
 from evolab.core.ipd.rules import Rules, earnings, origin
 from evolab.core.lab.ipd.jackknife import Resampled, combine
 from evolab.core.lab.ipd.runs import recorded_players
-from evolab.core.lab.model import Arm, RunRecord
+from evolab.core.lab.model import Arm, RunRecord, Runs
 from evolab.core.parallel import parallel_map
 from evolab.core.rng import derive_key
 
-Runs = Mapping[str, list[RunRecord]]
 Places = NDArray[np.int64]
 
 MOST_POINTS = 300

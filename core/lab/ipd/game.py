@@ -9,11 +9,10 @@ from evolab.core.display import Summary
 from evolab.core.errors import InputError
 from evolab.core.ipd.strategy import CLASSICS
 from evolab.core.lab.ipd.budget import data_points, evaluations, with_lengths
-from evolab.core.lab.ipd.comparison import Runs
 from evolab.core.lab.ipd.runs import METRICS, GARun, PBILRun
 from evolab.core.lab.ipd.settings import MAX_PANEL, ArmSettings, GASettings, PBILSettings
 from evolab.core.lab.ipd.summary import CLAIMS, summarise
-from evolab.core.lab.model import Arm, Experiment, Game, Run
+from evolab.core.lab.model import Arm, Experiment, Game, Run, Runs
 from evolab.core.settings import describe
 from evolab.core.store.saves import Saves
 from evolab.core.store.strategies import resolve_strategies

@@ -11,11 +11,11 @@ from evolab.core.ipd.rules import earnings, origin
 from evolab.core.ipd.strategy import Strategy, players
 from evolab.core.lab.ipd.budget import evaluations
 from evolab.core.lab.ipd.claims import paper_comparisons, paper_figures, paper_verdicts
-from evolab.core.lab.ipd.comparison import Comparison, Runs, compare, ratio_plot, recorded
+from evolab.core.lab.ipd.comparison import Comparison, compare, ratio_plot, recorded
 from evolab.core.lab.ipd.jackknife import combine
 from evolab.core.lab.ipd.runs import panel_players
 from evolab.core.lab.ipd.settings import READINGS, GASettings, PBILSettings, idle_settings
-from evolab.core.lab.model import Arm, Experiment, RunRecord
+from evolab.core.lab.model import Arm, Experiment, RunRecord, Runs
 from evolab.core.rng import derive_key
 from evolab.core.stats import Estimate, mean_estimate
 

@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import Struct, structs
 
 from evolab.core.display import Summary
-from evolab.core.lab.model import Arm, Experiment, Run, RunRecord
+from evolab.core.lab.model import Arm, Experiment, Run, Runs
 from evolab.core.lab.othello.resolve import resolved
 from evolab.core.lab.othello.run import OthelloRun, most_games
 from evolab.core.lab.othello.settings import OthelloSettings
@@ -42,9 +42,7 @@ class Othello:
     def start(self, settings: OthelloSettings, key: int, state: Any, threads: int) -> Run:
         return OthelloRun(settings.for_run(key), key, state, threads)
 
-    def summarise(
-        self, experiment: Experiment, runs: Mapping[str, list[RunRecord]], threads: int
-    ) -> Summary:
+    def summarise(self, experiment: Experiment, runs: Runs, threads: int) -> Summary:
         summary = arms_summary(experiment, runs)
         if experiment.claims == "othello-paper":
             from evolab.core.lab.othello.paper import paper_summary

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import msgspec
 
 from evolab.core.display import Summary, Table
-from evolab.core.lab.model import Experiment, RunRecord
+from evolab.core.lab.model import Experiment, Runs
 from evolab.core.lab.othello.settings import OthelloSettings
 from evolab.core.lab.othello.summary import outcomes_of, with_margin
 from evolab.core.othello.features import PAPER_SETS
@@ -70,7 +70,7 @@ class Result(NamedTuple):
         return self.discs[0] - self.discs[1]
 
 
-def paper_summary(experiment: Experiment, runs: Mapping[str, list[RunRecord]]) -> Summary:
+def paper_summary(experiment: Experiment, runs: Runs) -> Summary:
     """Arms count by their settings, not their names. Others are left out."""
     results = list(_results(experiment, runs))
     if not results:
@@ -94,7 +94,7 @@ def paper_summary(experiment: Experiment, runs: Mapping[str, list[RunRecord]]) -
     )
 
 
-def _results(experiment: Experiment, runs: Mapping[str, list[RunRecord]]) -> Iterable[Result]:
+def _results(experiment: Experiment, runs: Runs) -> Iterable[Result]:
     sets = {frozenset(terminals): name for name, terminals in PAPER_SETS.items()}
     for arm in experiment.arms:
         settings: OthelloSettings = arm.settings

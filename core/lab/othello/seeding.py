@@ -8,7 +8,7 @@ from msgspec import to_builtins
 
 from evolab.core.display import Plot, Summary, Table
 from evolab.core.lab.curves import mean_series
-from evolab.core.lab.model import Arm, Experiment, RunRecord
+from evolab.core.lab.model import Arm, Experiment, RunRecord, Runs
 from evolab.core.lab.othello.summary import outcomes_of, score_over_runs
 from evolab.core.rng import generator
 from evolab.core.stats import (
@@ -62,7 +62,7 @@ class _Scores:
         self.mean_final = score_over_runs(outcomes, opponent)
 
 
-def seeding_summary(experiment: Experiment, runs: Mapping[str, list[RunRecord]]) -> Summary:
+def seeding_summary(experiment: Experiment, runs: Runs) -> Summary:
     """Claims about arms that the experiment lacks are left out."""
     arms = {arm.name: _Scores(arm, runs[arm.name]) for arm in experiment.arms}
     if (baseline := arms.get(BASELINE)) is None:
@@ -131,7 +131,7 @@ def _verdicts(arms: Mapping[str, _Scores], seed: int) -> list[Verdict]:
     return verdicts
 
 
-def _plots(runs: Mapping[str, list[RunRecord]], target: float) -> list[Plot]:
+def _plots(runs: Runs, target: float) -> list[Plot]:
     note = "Mean over runs, with its 95% interval. The rule is the original set's final test score."
     plots = []
     for title, names in _PLOTS.items():

@@ -8,7 +8,7 @@ import msgspec
 
 from evolab.core.display import Summary, Table
 from evolab.core.gp.tree import depth, parse_tree
-from evolab.core.lab.model import Arm, Experiment, RunRecord
+from evolab.core.lab.model import Arm, Experiment, RunRecord, Runs
 from evolab.core.lab.othello.run import Outcome
 from evolab.core.othello.players import BUILT_IN
 from evolab.core.stats import Estimate, mean_estimate
@@ -42,7 +42,7 @@ def with_margin(estimate: Estimate, digits: int = 3) -> str:
     return f"{estimate.value:.{digits}f}±{margin:.{digits}f}"
 
 
-def arms_summary(experiment: Experiment, runs: Mapping[str, list[RunRecord]]) -> Summary:
+def arms_summary(experiment: Experiment, runs: Runs) -> Summary:
     results = {arm.name: _arm_results(arm, runs[arm.name]) for arm in experiment.arms}
     rows = []
     for arm in experiment.arms:
